@@ -31,7 +31,7 @@ final class PretrainCommand implements Callable<Integer> {
 
   @Option(
       names = "--updates",
-      defaultValue = "20000",
+      defaultValue = "50000",
       paramLabel = "N",
       description = "Batches to train on (default ${DEFAULT-VALUE}).")
   private int updates;

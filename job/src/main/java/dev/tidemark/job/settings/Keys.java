@@ -39,8 +39,8 @@ public final class Keys {
       DECLARED.declare(
           "horizons",
           "PT5M,PT30M,PT1H,PT6H,PT24H",
-          Parsers.list(Parsers.duration("1s", "7d"), 300),
-          "How far ahead to forecast: multiples of the step, up to 7 days. The defaults round up to whole steps.");
+          Parsers.list(Parsers.duration("1s", "90d"), 300),
+          "How far ahead to forecast: multiples of the step, up to 7 days or, with a step of an hour or more, 90. The defaults round up to whole steps.");
   public static final Setting<List<Double>> QUANTILES =
       DECLARED.declare(
           "quantiles",

@@ -45,6 +45,13 @@ public final class Settings {
                 + get(Keys.STEP)
                 + ".");
       }
+      if (horizon.compareTo(Duration.ofDays(7)) > 0
+          && get(Keys.STEP).compareTo(Duration.ofHours(1)) < 0) {
+        throw new UserError(
+            "Setting horizons: one beyond 7 days needs a step of an hour or more, and the step is "
+                + get(Keys.STEP)
+                + ".");
+      }
     }
     policies = PoolSettings.policies(this.values);
     InsightKeys.exclusions(this.values);

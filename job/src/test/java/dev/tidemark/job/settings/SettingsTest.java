@@ -84,6 +84,7 @@ class SettingsTest {
       step=5 | Setting step: expected a duration such as 30m
       step=-PT5M | Setting step: expected a duration from 1s to 1d
       horizons=7m | PT7M is not a multiple of the step
+      horizons=8d | one beyond 7 days needs a step of an hour or more
       quantiles=0.5,95 | Setting quantiles: expected a level between 0 and 1
       zone=Berlin | Did you mean Europe/Berlin?
       parallelism=0 | Setting parallelism

@@ -4,12 +4,16 @@ import dev.tidemark.models.features.SeriesMemory;
 import dev.tidemark.models.features.Timeline;
 import dev.tidemark.models.network.Example;
 import dev.tidemark.models.series.Hashes;
+import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.workload.Archetype;
 import dev.tidemark.models.workload.Workload;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -24,25 +28,31 @@ final class SyntheticDataset {
   private static final int[] STEP_MINUTES = {
     1, 2, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 10, 15, 15, 30, 60
   };
-  private static final Archetype[] MIX = {
-    Archetype.SERVICE,
-    Archetype.SERVICE,
-    Archetype.SERVICE,
-    Archetype.CLUSTER,
-    Archetype.CLUSTER,
-    Archetype.CLUSTER,
-    Archetype.IDLE,
-    Archetype.IDLE,
-    Archetype.IDLE,
-    Archetype.BATCH,
-    Archetype.BATCH,
-    Archetype.BATCH,
-    Archetype.SWITCHING,
-    Archetype.STORAGE
-  };
+  private static final List<Archetype> MIX =
+      Arrays.stream(Archetype.values())
+          .flatMap(archetype -> Collections.nCopies(share(archetype), archetype).stream())
+          .toList();
+
+  /** The share of the series that last for months, at a step of an hour. */
+  private static final double LONG_SHARE = 0.15;
+
+  /**
+   * What a date or a weekly job does is rare, so steps where it could be seen are taken more often.
+   */
+  private static final int RARE_STEP_WEIGHT = 5;
+
   private static final int EXAMPLES_PER_SERIES = 300;
 
   private SyntheticDataset() {}
+
+  private static int share(Archetype archetype) {
+    return switch (archetype) {
+      case SERVICE, CLUSTER -> 6; case IDLE -> 5;
+      case GRID -> 4;
+      case BATCH, ELASTIC, QUEUE -> 3;
+      case STORAGE, WEEKLY, GROWING -> 2; case SWITCHING -> 1;
+    };
+  }
 
   static List<Example> generate(int series, long seed) {
     return IntStream.range(0, series)
@@ -54,12 +64,18 @@ final class SyntheticDataset {
 
   private static List<Example> examples(long seed) {
     Random random = new Random(seed);
-    long length = STEP_MINUTES[random.nextInt(STEP_MINUTES.length)] * MINUTE;
+    boolean months = random.nextDouble() < LONG_SHARE;
+    long length = (months ? 60 : STEP_MINUTES[random.nextInt(STEP_MINUTES.length)]) * MINUTE;
     int day = (int) (DAY / length);
-    int[] horizons = horizons(random, day);
-    int steps = day * (length < 5 * MINUTE ? 4 + random.nextInt(8) : 8 + random.nextInt(22));
+    int[] horizons = months && random.nextBoolean() ? longHorizons(random) : horizons(random, day);
+    int steps = day * days(random, length, months);
     long first = YEAR_START / length + random.nextInt(365 * day);
-    Workload workload = new Workload(MIX[random.nextInt(MIX.length)], random.nextLong());
+    Archetype archetype = MIX.get(random.nextInt(MIX.size()));
+    Workload workload =
+        months && archetype != Archetype.GRID && archetype != Archetype.GROWING
+            ? Workload.withLongSeasons(archetype, random.nextLong())
+            : new Workload(archetype, random.nextLong());
+    Kind kind = steps > 365 * day ? Kind.POOL : Kind.ENTITY;
     float[] values = new float[steps + horizons[horizons.length - 1]];
     for (int i = 0; i < values.length; i++) {
       values[i] = (float) workload.next((first + i) * length, length);
@@ -72,8 +88,12 @@ final class SyntheticDataset {
       if (Float.isNaN(values[i])) {
         continue;
       }
-      memory.observe(timeline, first + i, values[i], horizons);
-      if (random.nextInt(steps) < EXAMPLES_PER_SERIES) {
+      memory.observe(timeline, first + i, values[i], horizons, kind);
+      boolean rare =
+          (months && reachesMonthEnd(first + i, horizons, length))
+              || reachesWeeklyPeak(values, i, horizons, day);
+      if (random.nextInt(steps)
+          < EXAMPLES_PER_SERIES * (rare ? RARE_STEP_WEIGHT : 1) * (months ? 0.6 : 1)) {
         Example example = Example.unlabelled(memory.features(timeline));
         for (int h = 0; h < horizons.length; h++) {
           example.label(h, values[i + horizons[h]]);
@@ -84,6 +104,50 @@ final class SyntheticDataset {
       }
     }
     return examples;
+  }
+
+  private static int days(Random random, long length, boolean months) {
+    if (months) {
+      return random.nextInt(3) == 0 ? 450 + random.nextInt(300) : 60 + random.nextInt(140);
+    }
+    return length < 5 * MINUTE ? 4 + random.nextInt(8) : 8 + random.nextInt(30);
+  }
+
+  private static boolean reachesMonthEnd(long step, int[] horizons, long length) {
+    return Arrays.stream(horizons)
+        .anyMatch(
+            horizon ->
+                LocalDate.ofEpochDay((step + horizon) * length / DAY + 1).getDayOfMonth() == 1);
+  }
+
+  /**
+   * Whether a target was, in both weeks before, well above the days around it. It reads only the
+   * past.
+   */
+  private static boolean reachesWeeklyPeak(float[] values, int now, int[] horizons, int day) {
+    for (int horizon : horizons) {
+      int weekAgo = now + horizon - 7 * day;
+      if (horizon <= day
+          && weekAgo >= 7 * day
+          && Math.min(values[weekAgo], values[weekAgo - 7 * day])
+              > 1.5
+                  * Math.max(values[now], Math.max(values[weekAgo - day], values[weekAgo + day]))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** In hours: the next, a day, and three from two days to ninety. */
+  private static int[] longHorizons(Random random) {
+    return IntStream.concat(
+            IntStream.of(1, 24),
+            IntStream.range(0, 3)
+                .map(
+                    third ->
+                        24 * (int) Math.round(2 * Math.pow(45, (third + random.nextDouble()) / 3))))
+        .distinct()
+        .toArray();
   }
 
   /** The next step, three horizons spread over the day, and a day or, now and then, several. */

@@ -1,5 +1,6 @@
 package dev.tidemark.models.calibration;
 
+
 import dev.tidemark.models.features.Standing;
 import dev.tidemark.models.learning.Candidates;
 import dev.tidemark.models.numeric.Curves;
@@ -44,13 +45,13 @@ final class HorizonCalibrator {
   /** The plain candidates' share, against the network's, at equal loss. */
   private static final float BASELINE_PRIOR_WEIGHT = 0.1f;
 
-  private static final float SHIFT_RATE = 0.008f;
+  private static final float SHIFT_RATE = 0.002f;
   private static final float LARGEST_SHIFT = 0.5f;
 
   /**
    * Real series have larger errors than the prior's synthetic ones, so bands start this much wider.
    */
-  private static final float WIDENING = 0.05f;
+  private static final float WIDENING = 0.07f;
 
   /** One over the deviation of a knot's misses, so that the rare ones at the outer knots count. */
   private static final float[] GAINS = new float[Curves.KNOTS];
@@ -140,12 +141,12 @@ final class HorizonCalibrator {
     float excess = (losses.get(candidate) - best) / (best + Float.MIN_NORMAL);
     // Forecasts that overlap err together, so the evidence is counted in whole horizons.
     float evidence = losses.count(NETWORK) * stride / horizon;
-    return FastExp.of(-SOFTMAX_GAIN * evidence / (evidence + EVIDENCE_PRIOR) * Math.min(excess, 2));
+    return FastExp.of(-Math.min(20, SOFTMAX_GAIN * evidence / (evidence + EVIDENCE_PRIOR) * Math.min(excess, 10)));
   }
 
   Prediction predict(Reading reading, Standing standing, Candidates candidates) {
     float floor = standing.beenNegative() ? Float.NEGATIVE_INFINITY : 0;
-    float[] network = clampToWeeklyRange(candidates, (float) reading.value());
+    float[] network = candidates.network();
     float[] naive = new float[Curves.KNOTS];
     float[] blend = new float[Curves.KNOTS];
     for (int knot = 0; knot < Curves.KNOTS; knot++) {
@@ -177,21 +178,6 @@ final class HorizonCalibrator {
       pending.add(due, entry);
     }
     return new Prediction(horizon, curve, naive);
-  }
-
-  /**
-   * The network's curve, held within a few times the week's range of that range. The network can
-   * mistake a young, flat series for an idle one that may burst, and then gives extreme tails.
-   */
-  private static float[] clampToWeeklyRange(Candidates candidates, float last) {
-    float low = Math.min(last, candidates.week()[Curves.P02]);
-    float high = Math.max(last, candidates.week()[Curves.TOP]);
-    float[] curve = new float[Curves.KNOTS];
-    for (int knot = 0; knot < curve.length; knot++) {
-      float reach = (high - low) * Math.max(1, Math.abs((float) Curves.probitOfKnot(knot)));
-      curve[knot] = Math.max(low - reach, Math.min(high + reach, candidates.network()[knot]));
-    }
-    return curve;
   }
 
   void write(DataOutput out) throws IOException {

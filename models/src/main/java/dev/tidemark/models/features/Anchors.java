@@ -1,6 +1,7 @@
 package dev.tidemark.models.features;
 
 import dev.tidemark.models.numeric.Curves;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -11,8 +12,8 @@ import java.util.stream.Stream;
  * has too little history is NaN.
  */
 public final class Anchors {
-  /** A series' errors are stored in this order. */
-  private static final List<Input<Target>> POINT_TABLE =
+  /** The points whose errors a series stores, in this order. */
+  private static final List<Input<Target>> TRACKED_TABLE =
       List.of(
           new Input<>("last", Driver.LATEST, t -> t.last),
           new Input<>(
@@ -58,9 +59,76 @@ public final class Anchors {
               Driver.HOURLY,
               t -> repeated(t.series, t.step, t.series.quantiles.periodicity.period)));
 
-  private static final List<String> CURVE_NAMES = List.of("naive", "week", "day", "recent");
+  private static final List<Input<HorizonView>> UNTRACKED_TABLE =
+      List.of(
+          new Input<>("floor", Driver.WEEK, h -> h.series.floor),
+          new Input<>("ceiling", Driver.WEEK, h -> h.series.ceiling),
+          new Input<>("day-high", Driver.DAY, h -> h.series.quantiles.day[Curves.P95]),
+          new Input<>("smooth-scaled", Driver.DAILY, Anchors::scaled),
+          new Input<>("last-week-exact", Driver.LAST_WEEK, h -> h.season.lastWeekExact),
+          new Input<>("highest", Driver.DAILY, h -> h.season.highest),
+new Input<>("last-by-similar-days", Driver.DAILY, h -> h.series.last + h.season.similarMedian - h.series.season.similarMedian),
+new Input<>("profile", Driver.DAILY, h -> h.profile),
+          new Input<>(
+              "last-by-profile",
+              Driver.DAILY,
+              h -> h.profile + h.series.ewma.get(EwmaStats.ABOVE_PROFILE)),
+          new Input<>(
+              "best-analog",
+              Driver.ANALOGS,
+              h -> h.series.analogs.sustained().best(h.diffs.horizon)),
+          new Input<>(
+              "earlier-weeks",
+              Driver.WEEKS,
+              h -> h.weeks.median + h.series.ewma.hourShape(h.target)),
+          new Input<>(
+              "earlier-weeks-corrected",
+              Driver.WEEKS,
+              h ->
+                  h.weeks.smooth
+                      + h.series.ewma.hourShape(h.target)
+                      + h.series.ewma.getOrZero(EwmaStats.ABOVE_WEEKS_2D)),
+          new Input<>("earlier-weeks-trended", Driver.TREND, h -> h.weeks.trended),
+          new Input<>(
+              "trend",
+              Driver.TREND,
+              h -> h.series.last + h.days * h.series.memory.coarse.trend.perDay()),
+          new Input<>(
+              "drift",
+              Driver.TREND,
+              h ->
+                  h.series.last
+                      + Math.min(h.diffs.horizon, h.series.timeline.day)
+                          * h.series.ewma.get(EwmaStats.DRIFT_8H)),
+          new Input<>("day-of-month", Driver.MONTH, h -> h.weeks.smooth * h.date.month),
+          new Input<>("year-ago-day", Driver.YEAR, h -> h.weeks.smooth * h.date.yearDay),
+          new Input<>("year-ago-week", Driver.YEAR, h -> h.weeks.smooth * h.date.yearWeek));
+
+  private static final List<Input<?>> POINT_TABLE =
+      Stream.<Input<?>>concat(TRACKED_TABLE.stream(), UNTRACKED_TABLE.stream()).toList();
+
+  private static final List<String> CURVE_NAMES =
+      List.of(
+          "naive",
+          "week",
+          "day",
+          "recent",
+          "time-of-day",
+          "analogs",
+          "long-analogs",
+          "similar-hours");
   private static final List<Driver> CURVE_GROUPS =
-      List.of(Driver.LATEST, Driver.WEEK, Driver.DAY, Driver.RECENT);
+      List.of(
+          Driver.LATEST,
+          Driver.WEEK,
+          Driver.DAY,
+          Driver.RECENT,
+          Driver.DAILY,
+          Driver.ANALOGS,
+          Driver.ANALOGS,
+          Driver.DAILY);
+
+  static final int TRACKED = TRACKED_TABLE.size();
 
   /** How many baselines are single values. */
   public static final int POINTS = POINT_TABLE.size();
@@ -76,12 +144,17 @@ public final class Anchors {
 
   static final int DAY = 2;
   static final int RECENT = 3;
+  static final int TIME_OF_DAY = 4;
+  static final int ANALOGS = 5;
+  static final int LONG_ANALOGS = 6;
+  static final int SIMILAR_HOURS = 7;
 
   // The points that stand for their groups in rules.
   static final int YESTERDAY = pointNamed("yesterday");
   static final int LAST_WEEK = pointNamed("last-week");
   static final int MEDIAN = pointNamed("median");
   static final int HOURLY_REPEAT = pointNamed("hourly-repeat");
+  static final int EARLIER_WEEKS = pointNamed("earlier-weeks");
 
   /** A series, and the step that is forecast. */
   private record Target(
@@ -129,7 +202,7 @@ public final class Anchors {
         .toList();
   }
 
-  static float[] points(
+  static float[] tracked(
       Timeline timeline,
       SeriesMemory series,
       SeasonalLagStats now,
@@ -138,11 +211,30 @@ public final class Anchors {
     Target target =
         new Target(
             timeline, series, when.step, series.last(), series.ewma.hourShape(when), now, then);
-    float[] points = new float[POINTS];
-    for (int point = 0; point < POINTS; point++) {
-      points[point] = POINT_TABLE.get(point).computation().of(target);
+    float[] points = new float[TRACKED];
+    for (int point = 0; point < TRACKED; point++) {
+      points[point] = TRACKED_TABLE.get(point).computation().of(target);
     }
     return points;
+  }
+
+  /** The tracked points, followed by the others. */
+  static float[] points(float[] tracked, HorizonView horizon) {
+    float[] points = Arrays.copyOf(tracked, POINTS);
+    for (int point = TRACKED; point < POINTS; point++) {
+      points[point] = UNTRACKED_TABLE.get(point - TRACKED).computation().of(horizon);
+    }
+    return points;
+  }
+
+  /** The usual value at the target, times how the last two hours compare with their usual ones. */
+  private static float scaled(HorizonView horizon) {
+    EwmaStats ewma = horizon.series.ewma;
+    // Added to both, so that a night near zero doesn't make a large factor.
+    float steadying = 0.2f * horizon.series.scale;
+    float factor =
+        (ewma.get(EwmaStats.LEVEL_2H) + steadying) / (ewma.get(EwmaStats.SMOOTH_2H) + steadying);
+    return factor > 0 ? horizon.season.smooth * Math.min(4, factor) : Float.NaN;
   }
 
   /** The median of the last three values that lie a whole number of periods before the target. */

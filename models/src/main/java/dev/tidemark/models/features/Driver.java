@@ -20,7 +20,12 @@ public enum Driver {
   CLOCK("time of day"),
   WEEKEND("weekend"),
   /** The horizon, the step's length and the series' age, which explain nothing to an operator. */
-  OTHER("other");
+  OTHER("other"),
+  ANALOGS("similar past moments"),
+  WEEKS("same time in past weeks"),
+  TREND("trend"),
+  MONTH("day of the month"),
+  YEAR("same time last year");
 
   /** Of each point anchor, and then of each curve. */
   public static final List<Driver> OF_ANCHORS =
@@ -56,6 +61,8 @@ public enum Driver {
           case LAST_WEEK -> anchors[Anchors.LAST_WEEK];
           case HOURLY -> anchors[Anchors.HOURLY_REPEAT];
           case DAILY -> anchors[Anchors.MEDIAN];
+          case ANALOGS -> anchors[Outlook.curveStart(Anchors.ANALOGS) + Curves.P50];
+          case WEEKS -> anchors[Anchors.EARLIER_WEEKS];
           default -> Float.NaN;
         };
     return last + outlook.scale() * distance;

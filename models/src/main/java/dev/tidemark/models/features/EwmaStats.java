@@ -21,7 +21,17 @@ final class EwmaStats {
   static final int ABOVE_SIMILAR_8H = 11;
   static final int ABOVE_WEEKDAY_8H = 12;
   static final int ABOVE_WEEKDAY_2D = 13;
-  private static final int SIZE = 14;
+  static final int ABOVE_WEEKS_2H = 14;
+  static final int ABOVE_WEEKS_2D = 15;
+  static final int OFF_WEEKS_2D = 16;
+  static final int OFF_SMOOTH_2D = 17;
+  static final int OFF_LAST_WEEK_2D = 18;
+  static final int SMOOTH_2H = 19;
+  static final int DRIFT_8H = 20;
+  static final int ABOVE_PROFILE = 21;
+  static final int ABOVE_PROFILE_2H = 22;
+  static final int OFF_PROFILE_2D = 23;
+  private static final int SIZE = 24;
 
   private static final float SMALLEST_SCALE = 1e-20f;
   private static final float HOURLY_RATE = RunningMeans.rate(48);
@@ -36,7 +46,9 @@ final class EwmaStats {
       History history,
       StepCalendar now,
       float previous,
-      SeasonalLagStats season) {
+      SeasonalLagStats season,
+      EarlierWeeks weeks,
+      float profile) {
     float value = history.get(now.step);
     float change = Math.abs(value - previous);
     means.add(DEVIATION, Math.abs(value - means.get(LEVEL_DAY)), timeline.twoDayRate);
@@ -54,6 +66,16 @@ final class EwmaStats {
     means.add(ABOVE_SIMILAR_8H, plain - season.similarDays, timeline.eightHourRate);
     means.add(ABOVE_WEEKDAY_8H, plain - season.sameWeekday, timeline.eightHourRate);
     means.add(ABOVE_WEEKDAY_2D, plain - season.sameWeekday, timeline.twoDayRate);
+    means.add(ABOVE_WEEKS_2H, plain - weeks.smooth, timeline.twoHourRate);
+    means.add(ABOVE_WEEKS_2D, plain - weeks.smooth, timeline.twoDayRate);
+    means.add(OFF_WEEKS_2D, Math.abs(plain - weeks.smooth), timeline.twoDayRate);
+    means.add(OFF_SMOOTH_2D, Math.abs(value - season.smooth), timeline.twoDayRate);
+    means.add(OFF_LAST_WEEK_2D, Math.abs(value - season.lastWeekExact), timeline.twoDayRate);
+    means.add(ABOVE_PROFILE, value - profile, 1);
+    means.add(ABOVE_PROFILE_2H, value - profile, timeline.twoHourRate);
+    means.add(OFF_PROFILE_2D, Math.abs(value - profile), timeline.twoDayRate);
+    means.add(SMOOTH_2H, season.smooth, timeline.twoHourRate);
+    means.add(DRIFT_8H, value - previous, timeline.eightHourRate);
     learnHourShape(timeline, history, now.step);
   }
 
@@ -104,7 +126,7 @@ final class EwmaStats {
 
   static EwmaStats read(DataInput in) throws IOException {
     EwmaStats ewma = new EwmaStats();
-    ewma.means = RunningMeans.read(in);
+    ewma.means = RunningMeans.read(in).extendedTo(SIZE);
     ewma.hourShape = RunningMeans.read(in);
     return ewma;
   }

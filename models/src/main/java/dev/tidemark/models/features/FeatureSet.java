@@ -48,7 +48,9 @@ public final class FeatureSet {
       outlooks.add(outlook(new HorizonView(series, diffs)));
       longest = Math.max(longest, diffs.horizon);
     }
-    boolean warmingUp = memory.age() <= longest || memory.quantiles.weekCount < timeline.day / 2;
+    boolean warmingUp =
+        memory.age() <= Math.min(longest, timeline.week)
+            || memory.quantiles.weekCount < timeline.day / 2;
     boolean constant = memory.lastChange == memory.firstStep;
     return new Features(
         series.now.context,
@@ -68,6 +70,10 @@ public final class FeatureSet {
     place(anchors, Anchors.WEEK, series.quantiles.week, series.last, horizon.scale);
     place(anchors, Anchors.DAY, series.quantiles.day, series.last, horizon.scale);
     place(anchors, Anchors.RECENT, series.recent, series.last, horizon.scale);
+    place(anchors, Anchors.TIME_OF_DAY, horizon.timeOfDay, series.last, horizon.scale);
+    place(anchors, Anchors.SIMILAR_HOURS, horizon.similarHours, series.last, horizon.scale);
+    place(anchors, Anchors.ANALOGS, horizon.afterRecent, series.last, horizon.scale);
+    place(anchors, Anchors.LONG_ANALOGS, horizon.afterSustained, series.last, horizon.scale);
     return new Outlook(
         horizon.diffs.horizon, horizon.scale, compute(horizonInputs, horizon), anchors);
   }

@@ -7,7 +7,7 @@ import java.io.IOException;
 
 /** A series' usual value in each hour of the local week. It outlasts the history. */
 final class HourOfWeekProfile {
-  private static final int HOURS = 168;
+  private static final int HOURS = Timeline.HOURS_OF_WEEK;
 
   /** An hour enters this late, so that the present value doesn't leak into its own baseline. */
   private static final int DELAY_HOURS = 2;

@@ -17,6 +17,11 @@ final class InputScaling {
     return Float.isNaN(spread) ? spread : Math.min(halfLog(spread / scale + 0.02f), LIMIT);
   }
 
+  /** A factor around one. */
+  static float logFactor(float factor) {
+    return Float.isNaN(factor) ? factor : squash(4 * halfLog(Math.max(0.05f, factor)));
+  }
+
   static float flag(boolean set) {
     return set ? 1 : 0;
   }

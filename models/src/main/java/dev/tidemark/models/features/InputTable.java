@@ -2,6 +2,7 @@ package dev.tidemark.models.features;
 
 import static dev.tidemark.models.features.InputScaling.distance;
 import static dev.tidemark.models.features.InputScaling.flag;
+import static dev.tidemark.models.features.InputScaling.logFactor;
 import static dev.tidemark.models.features.InputScaling.spread;
 import static dev.tidemark.models.features.InputScaling.squash;
 
@@ -19,6 +20,12 @@ final class InputTable {
   private static final int[] OUTLINE_KNOTS = {Curves.P02, Curves.P50, Curves.P90, Curves.TOP};
   private static final String[] OUTLINE_NAMES = {"p02", "p50", "p90", "p999"};
 
+  private static final int[] BAND_KNOTS = {Curves.P10, Curves.P50, Curves.P90};
+  private static final String[] BAND_NAMES = {"p10", "p50", "p90"};
+
+  /** The steps back between which the series is averaged. */
+  private static final int[] MEAN_EDGES = {1, 4, 8, 12, 16, 20, 24, 30, 36, 48, 72, 144};
+
   final List<Input<SeriesView>> series = new ArrayList<>();
   final List<Input<HorizonView>> horizon = new ArrayList<>();
 
@@ -28,6 +35,11 @@ final class InputTable {
     seasonality();
     periodicity();
     ageAndClock();
+    range();
+    analogs();
+    earlierWeeks();
+    trend();
+    dates();
     atTheTarget();
     targetClock();
   }
@@ -83,7 +95,7 @@ final class InputTable {
     series("now-similar-days", Driver.DAILY, s -> s.level(s.season.similarDays));
     series("now-minute-effect", Driver.HOURLY, s -> distance(s.ewma.hourShape(s.now), s.change));
     // Doubled, since a few percent of difference in error makes one anchor much the better.
-    IntStream.range(1, Anchors.POINTS)
+    IntStream.range(1, Anchors.TRACKED)
         .forEach(
             anchor ->
                 series(
@@ -117,6 +129,84 @@ final class InputTable {
     series("now-weekend", Driver.WEEKEND, s -> flag(s.now.isWeekend()));
   }
 
+  private void range() {
+    series("range-size", Driver.WEEK, s -> spread(s.ceiling - s.floor, s.scale));
+    series("position", Driver.LATEST, s -> s.position(s.last));
+    for (int i = 1; i < MEAN_EDGES.length; i++) {
+      int from = MEAN_EDGES[i - 1];
+      int to = MEAN_EDGES[i];
+      series(
+          "position-to-lag-" + to,
+          to <= 24 ? Driver.RECENT : Driver.DAY,
+          s -> s.position(s.mean(from, to)));
+    }
+    IntStream.range(0, Runs.COUNT)
+        .forEach(run -> series("run-" + run, Driver.RECENT, s -> spread(s.runs[run], 12)));
+    horizon(
+        "run-at-target",
+        Driver.RECENT,
+        h -> 2 * spread(h.series.runs[0] + h.diffs.horizon, h.series.runs[2]));
+  }
+
+  private void analogs() {
+    series("analog-distance", Driver.ANALOGS, s -> spread(s.analogs.recent().nearest(), s.change));
+    series(
+        "analogs-distance", Driver.ANALOGS, s -> spread(s.analogs.recent().farthest(), s.change));
+    series(
+        "long-analog-distance",
+        Driver.ANALOGS,
+        s -> spread(s.analogs.sustained().nearest(), s.scale));
+    series(
+        "long-analogs-distance",
+        Driver.ANALOGS,
+        s -> spread(s.analogs.sustained().farthest(), s.scale));
+    series("long-analog-lag", Driver.ANALOGS, s -> spread(s.analogs.sustained().bestLag(), 100));
+    for (int i = 0; i < BAND_KNOTS.length; i++) {
+      int knot = BAND_KNOTS[i];
+      horizon("analogs-" + BAND_NAMES[i], Driver.ANALOGS, h -> h.level(h.afterRecent[knot]));
+      horizon(
+          "long-analogs-" + BAND_NAMES[i], Driver.ANALOGS, h -> h.level(h.afterSustained[knot]));
+    }
+  }
+
+  private void earlierWeeks() {
+    residual("above-weeks-2h", Driver.WEEKS, EwmaStats.ABOVE_WEEKS_2H);
+    residual("above-weeks-2d", Driver.WEEKS, EwmaStats.ABOVE_WEEKS_2D);
+    series("off-weeks", Driver.WEEKS, s -> 2 * spread(s.ewma.get(EwmaStats.OFF_WEEKS_2D), s.scale));
+    residual("above-profile-2h", Driver.DAILY, EwmaStats.ABOVE_PROFILE_2H);
+    series(
+        "off-profile",
+        Driver.DAILY,
+        s -> 2 * spread(s.ewma.get(EwmaStats.OFF_PROFILE_2D), s.scale));
+    series(
+        "off-smooth", Driver.DAILY, s -> 2 * spread(s.ewma.get(EwmaStats.OFF_SMOOTH_2D), s.scale));
+    series(
+        "off-last-week",
+        Driver.LAST_WEEK,
+        s -> 2 * spread(s.ewma.get(EwmaStats.OFF_LAST_WEEK_2D), s.scale));
+    horizon("weeks-lowest", Driver.WEEKS, h -> h.level(h.weeks.lowest));
+    horizon("weeks-range", Driver.WEEKS, h -> spread(h.weeks.highest - h.weeks.lowest, h.scale));
+    horizon("weeks-known", Driver.OTHER, h -> h.weeks.count / 2f);
+  }
+
+  private void trend() {
+    series("trend-steadiness", Driver.TREND, s -> 2 * s.memory.coarse.trend.steadiness());
+    series("trend-size", Driver.TREND, s -> distance(s.memory.coarse.trend.perDay(), s.scale));
+    series("trend-days", Driver.OTHER, s -> s.memory.coarse.trend.days() / 28f);
+    series(
+        "drift-steadiness",
+        Driver.TREND,
+        s -> distance(s.ewma.get(EwmaStats.DRIFT_8H), s.change / 4));
+  }
+
+  private void dates() {
+    series("now-month-factor", Driver.MONTH, s -> logFactor(s.today.monthAtLeast));
+    horizon("month-factor", Driver.MONTH, h -> logFactor(h.date.month));
+    horizon("month-factor-at-least", Driver.MONTH, h -> logFactor(h.date.monthAtLeast));
+    horizon("months-known", Driver.OTHER, h -> h.date.months / 2f);
+    horizon("year-known", Driver.OTHER, h -> flag(!Float.isNaN(h.date.yearDay)));
+  }
+
   private void atTheTarget() {
     IntStream.range(1, Anchors.POINTS)
         .forEach(
@@ -124,7 +214,7 @@ final class InputTable {
                 horizon(
                     Anchors.name(anchor), Anchors.group(anchor), h -> h.level(h.points[anchor])));
     horizon("lowest", Driver.DAILY, h -> h.level(h.season.lowest));
-    horizon("highest", Driver.DAILY, h -> h.level(h.season.highest));
+    horizon("similar-median", Driver.DAILY, h -> h.level(h.season.similarMedian));
     horizon("smooth", Driver.DAILY, h -> h.level(h.season.smooth));
     horizon(
         "median-over-week",
@@ -137,6 +227,23 @@ final class InputTable {
     horizon(
         "minute-effect", Driver.HOURLY, h -> distance(h.series.ewma.hourShape(h.target), h.scale));
     horizon("range", Driver.DAILY, h -> spread(h.season.highest - h.season.lowest, h.scale));
+    horizon("time-of-day-p10", Driver.DAILY, h -> h.level(h.timeOfDay[Curves.P10]));
+    horizon("time-of-day-p90", Driver.DAILY, h -> h.level(h.timeOfDay[Curves.P90]));
+    horizon("similar-hours-p50", Driver.DAILY, h -> h.level(h.similarHours[Curves.P50]));
+    horizon("similar-hours-p90", Driver.DAILY, h -> h.level(h.similarHours[Curves.P90]));
+    horizon(
+        "similar-hours-width",
+        Driver.DAILY,
+        h -> spread(h.similarHours[Curves.P90] - h.similarHours[Curves.P10], h.scale));
+    horizon(
+        "median-over-hours",
+        Driver.DAILY,
+        h -> distance(h.season.median - h.similarHours[Curves.P50], h.scale));
+    horizon("change-p50", Driver.TREND, h -> distance(h.diffs.curve()[Curves.P50], h.scale));
+    horizon(
+        "change-width",
+        Driver.VOLATILITY,
+        h -> spread(h.diffs.curve()[Curves.P90] - h.diffs.curve()[Curves.P10], h.scale));
     horizon("change-p10", Driver.VOLATILITY, h -> distance(h.diffs.curve()[Curves.P10], h.scale));
     horizon("change-p98", Driver.VOLATILITY, h -> distance(h.diffs.curve()[Curves.P98], h.scale));
     horizon("change-over-scale", Driver.VOLATILITY, h -> spread(h.scale, h.series.scale));
@@ -157,6 +264,7 @@ final class InputTable {
         h -> flag(h.target.isWeekend() != h.series.now.isWeekend()));
     horizon("no-yesterday", Driver.OTHER, h -> flag(Float.isNaN(h.season.yesterday)));
     horizon("no-last-week", Driver.OTHER, h -> flag(Float.isNaN(h.season.lastWeek)));
+    horizon("no-changes", Driver.OTHER, h -> flag(Float.isNaN(h.diffs.curve()[Curves.P50])));
     horizon("log-hours", Driver.OTHER, h -> spread(h.hours, 1));
     horizon("inverse-steps", Driver.OTHER, h -> 2f / h.diffs.horizon);
     horizon("inverse-hours", Driver.OTHER, h -> 2 / (1 + h.hours));

@@ -1,5 +1,6 @@
 package dev.tidemark.models.features;
 
+import dev.tidemark.models.Internal;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.storage.Floats;
 import java.io.DataInput;
@@ -29,6 +30,25 @@ public record Outlook(int horizon, float scale, float[] inputs, float[] anchors)
       curve[knot] = last + scale * knots[from + knot];
     }
     return curve;
+  }
+
+  /**
+   * Holds knots within a few times the range of the week and the point anchors. The network can
+   * mistake a young, flat series for an idle one that may burst, and then gives extreme tails.
+   */
+  @Internal
+  public void clamp(float[] knots) {
+    int week = curveStart(Anchors.WEEK);
+    float low = anchors[week + Curves.P02];
+    float high = anchors[week + Curves.TOP];
+    for (int point = 0; point < Anchors.POINTS; point++) {
+      low = anchors[point] < low ? anchors[point] : low;
+      high = anchors[point] > high ? anchors[point] : high;
+    }
+    for (int knot = 0; knot < Curves.KNOTS; knot++) {
+      float reach = (high - low) * Math.max(1, Math.abs((float) Curves.probitOfKnot(knot)));
+      knots[knot] = Math.max(low - reach, Math.min(high + reach, knots[knot]));
+    }
   }
 
   void write(DataOutput out) throws IOException {

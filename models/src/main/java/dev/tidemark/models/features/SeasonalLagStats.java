@@ -1,6 +1,8 @@
 package dev.tidemark.models.features;
 
+import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.numeric.FloatSort;
+import dev.tidemark.models.storage.Floats;
 import java.time.ZoneOffset;
 
 /**
@@ -10,19 +12,25 @@ import java.time.ZoneOffset;
 final class SeasonalLagStats {
   static final SeasonalLagStats UNKNOWN =
       new SeasonalLagStats(
-          new StepCalendar(0, 1, ZoneOffset.UTC), new History(), new HourOfWeekProfile());
+          new StepCalendar(0, 1, ZoneOffset.UTC), 0, 1, new History(), new HourOfWeekProfile());
 
   /** Each day counts this much of the one after it. */
   private static final float DECAY = 0.85f;
+
+  /** The neighbours on each side that enter the curve. */
+  private static final int AROUND = 2;
 
   final float yesterday;
 
   /** Last week's value, averaged with its neighbours. */
   final float lastWeek;
 
+  final float lastWeekExact;
   final float lowest;
   final float median;
   final float highest;
+/** The median of the days that are, like this one, working days or weekend. */
+final float similarMedian;
 
   /** The mean of this very step of the day. */
   final float mean;
@@ -36,18 +44,24 @@ final class SeasonalLagStats {
   /** The hourly profile of this weekday. */
   final float sameWeekday;
 
-  SeasonalLagStats(StepCalendar when, History history, HourOfWeekProfile profile) {
+  /** The same time on each earlier day, the latest first. */
+  private final long[] steps = new long[Timeline.DAYS];
+
+  /** A day that hasn't come yet is replaced by the latest one of its weekday. */
+  SeasonalLagStats(
+      StepCalendar when, long now, int week, History history, HourOfWeekProfile profile) {
     float[] values = new float[Timeline.DAYS];
-    int count = 0;
-    WeightedMean exact = new WeightedMean();
+    int count = 0; float[] similarValues = Floats.unknown(Timeline.DAYS); WeightedMean exact = new WeightedMean();
     WeightedMean around = new WeightedMean();
     WeightedMean similar = new WeightedMean();
     boolean weekend = StepCalendar.isWeekend(when.dayOfWeek());
+    float value = Float.NaN;
     float nearby = Float.NaN;
     float weight = 1;
     for (int day = 1; day <= Timeline.DAYS; day++) {
-      long step = when.earlierDays[day - 1];
-      float value = history.get(step);
+      long step = latest(when.earlierDays[day - 1], now, week);
+      steps[day - 1] = step;
+      value = history.get(step);
       if (!Float.isNaN(value)) {
         values[count++] = value;
       }
@@ -55,20 +69,38 @@ final class SeasonalLagStats {
       exact.add(value, weight);
       around.add(nearby, weight);
       if (StepCalendar.isWeekend((when.dayOfWeek() + 7 - day) % 7) == weekend) {
-        similar.add(profile.at(when, day), weight);
+        similar.add(profile.at(when, day), weight); similarValues[day - 1] = value;
       }
       weight *= DECAY;
     }
     yesterday = count == 0 ? Float.NaN : values[0];
     lastWeek = nearby;
-    FloatSort.sort(values, count);
+    lastWeekExact = value;
+    median = FloatSort.median(values, count);
     lowest = count == 0 ? Float.NaN : values[0];
-    median = count == 0 ? Float.NaN : (values[(count - 1) / 2] + values[count / 2]) / 2;
+
     highest = count == 0 ? Float.NaN : values[count - 1];
-    mean = exact.value();
+    similarMedian = FloatSort.median(similarValues, Floats.compact(similarValues));
+mean = exact.value();
     smooth = around.value();
     similarDays = similar.value();
     sameWeekday = profile.at(when, 0);
+  }
+
+  private static long latest(long step, long now, int week) {
+    return step <= now ? step : now - Math.floorMod(now - step, week);
+  }
+
+  /** The quantiles of the seven days' values at this step and around it. */
+  float[] curve(History history, int stride) {
+    float[] values = new float[Timeline.DAYS * (2 * AROUND + 1)];
+    int count = 0;
+    for (long step : steps) {
+      for (int offset = -AROUND; offset <= AROUND; offset++) {
+        values[count++] = history.get(step + (long) offset * stride);
+      }
+    }
+    return Curves.of(values, Floats.compact(values));
   }
 
   private static final class WeightedMean {

@@ -1,9 +1,12 @@
 package dev.tidemark.models.features;
 
+import dev.tidemark.models.Internal;
 import dev.tidemark.models.numeric.RunningMeans;
+import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.storage.Floats;
 import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -17,20 +20,21 @@ import java.util.stream.IntStream;
  */
 public final class SeriesMemory {
   final History history = new History();
+  CoarseHistory coarse = new CoarseHistory();
   EwmaStats ewma = new EwmaStats();
   HourOfWeekProfile profile = new HourOfWeekProfile();
   RollingQuantiles quantiles = new RollingQuantiles();
   List<HorizonDiffStats> diffs = List.of();
 
-  /** How far off each point anchor has been, one step ahead. */
-  RunningMeans errors = new RunningMeans(Anchors.POINTS);
+  /** How far off each tracked anchor has been, one step ahead. */
+  RunningMeans errors = new RunningMeans(Anchors.TRACKED);
 
   /** The mean of each weekday, and then of the present month, for the thesis's inputs. */
   RunningMeans calendar = new RunningMeans(Timeline.DAYS + 1);
 
   private int month;
 
-  float[] nextAnchors = Floats.unknown(Anchors.POINTS);
+  float[] nextAnchors = Floats.unknown(Anchors.TRACKED);
 
   // Of the step last observed and the one after it. Only its features need them, so they aren't
   // stored.
@@ -53,6 +57,12 @@ public final class SeriesMemory {
    * @param horizons the horizons to forecast from here, in steps
    */
   public void observe(Timeline timeline, long next, float value, int[] horizons) {
+    observe(timeline, next, value, horizons, Kind.ENTITY);
+  }
+
+  /** The same for any kind of series. Pools remember a year. */
+  @Internal
+  public void observe(Timeline timeline, long next, float value, int[] horizons, Kind kind) {
     float previous = last();
     if (firstStep < 0) {
       firstStep = next;
@@ -62,9 +72,16 @@ public final class SeriesMemory {
     step = next;
     lastChange = value == previous ? lastChange : step;
     beenNegative |= value < 0;
-    history.add(step, value, step - timeline.week - 2L * timeline.hour);
+    history.add(step, value, step - stepsKept(timeline, horizons));
+    float usual = coarse.profile.at(timeline.calendar(step));
+    coarse.update(
+        timeline,
+        history,
+        firstStep,
+        step,
+        kind == Kind.ENTITY ? CoarseHistory.ENTITY_DAYS : CoarseHistory.POOL_DAYS);
     if (step == previousStep + 1) {
-      for (int anchor = 0; anchor < Anchors.POINTS; anchor++) {
+      for (int anchor = 0; anchor < Anchors.TRACKED; anchor++) {
         errors.add(anchor, Math.abs(value - nextAnchors[anchor]), timeline.twoDayRate);
       }
     }
@@ -76,16 +93,25 @@ public final class SeriesMemory {
     calendar.add(now.dayOfWeek(), value, 0);
     calendar.add(Timeline.DAYS, value, 0);
     profile.update(timeline, history, step);
-    season = season(now);
-    ewma.observe(timeline, history, now, previous, season);
+    season = season(timeline, now);
+    ewma.observe(timeline, history, now, previous, season, new EarlierWeeks(now, coarse), usual);
     follow(horizons);
     for (HorizonDiffStats horizon : diffs) {
       horizon.observe(timeline, history, step);
     }
     quantiles.update(timeline, history, step, age(), ewma.typicalChange(), diffs);
     StepCalendar following = timeline.calendar(step + 1);
-    nextSeason = season(following);
-    nextAnchors = Anchors.points(timeline, this, season, following, nextSeason);
+    nextSeason = season(timeline, following);
+    nextAnchors = Anchors.tracked(timeline, this, season, following, nextSeason);
+  }
+
+  /** A week, and as much again as a long horizon needs for a week of changes over it. */
+  private static int stepsKept(Timeline timeline, int[] horizons) {
+    int longest = 0;
+    for (int horizon : horizons) {
+      longest = Math.max(longest, horizon);
+    }
+    return timeline.week + 2 * timeline.hour + (longest > 2 * timeline.day ? longest : 0);
   }
 
   /**
@@ -95,27 +121,17 @@ public final class SeriesMemory {
   public void observe(Timeline timeline, Reading reading, int[] horizons) {
     float value = (float) reading.value();
     if (!reading.isLearnable() && firstStep >= 0) {
-      float usual = usualAt(timeline.calendar(reading.step()));
+      float usual = usualAt(timeline, timeline.calendar(reading.step()));
       value = reading.isSaturated() && !reading.basis().excluded() ? Math.max(value, usual) : usual;
     }
-    observe(timeline, reading.step(), value, horizons);
+    observe(timeline, reading.step(), value, horizons, reading.series().kind());
   }
 
   /** The median at this time of the earlier working days or weekend days, or else of any days. */
-  private float usualAt(StepCalendar when) {
-    double[] similar =
-        IntStream.rangeClosed(1, Timeline.DAYS)
-            .filter(
-                day -> StepCalendar.isWeekend((when.dayOfWeek() + 7 - day) % 7) == when.isWeekend())
-            .mapToDouble(day -> history.get(when.earlierDays[day - 1]))
-            .filter(value -> !Double.isNaN(value))
-            .sorted()
-            .toArray();
-    float median =
-        similar.length == 0
-            ? season(when).median
-            : (float) (similar[(similar.length - 1) / 2] + similar[similar.length / 2]) / 2;
-    return Float.isNaN(median) ? last() : median;
+  private float usualAt(Timeline timeline, StepCalendar when) {
+    SeasonalLagStats usual = season(timeline, when);
+float median = Float.isNaN(usual.similarMedian) ? usual.median : usual.similarMedian;
+return Float.isNaN(median) ? last() : median;
   }
 
   /**
@@ -146,8 +162,8 @@ public final class SeriesMemory {
     return FeatureSet.SHIPPED.of(timeline, this);
   }
 
-  SeasonalLagStats season(StepCalendar when) {
-    return new SeasonalLagStats(when, history, profile);
+  SeasonalLagStats season(Timeline timeline, StepCalendar when) {
+    return new SeasonalLagStats(when, step, timeline.week, history, profile);
   }
 
   float last() {
@@ -175,6 +191,7 @@ public final class SeriesMemory {
     out.writeLong(firstStep);
     out.writeLong(lastChange);
     out.writeBoolean(beenNegative);
+    coarse.write(out);
   }
 
   /** Reads all but the history, which must then be loaded from its shelf. */
@@ -194,6 +211,9 @@ public final class SeriesMemory {
     memory.firstStep = in.readLong();
     memory.lastChange = in.readLong();
     memory.beenNegative = in.readBoolean();
+    if (StateVersion.of(in) >= 2) {
+      memory.coarse = CoarseHistory.read(in);
+    }
     return memory;
   }
 }

@@ -23,6 +23,21 @@ final class SeriesView {
   /** The quantiles of the last 24 steps. */
   final float[] recent;
 
+  /** The past week's values, or the latest of them where steps are short; oldest first. */
+  final float[] values;
+
+  final Analogs.Matches analogs;
+
+  /** The lowest and the highest that the series usually goes. */
+  final float floor;
+
+  final float ceiling;
+
+  /** Of the stretches above and below the middle of that range. */
+  final float[] runs;
+
+  final DateEffects today;
+
   SeriesView(Timeline timeline, SeriesMemory memory) {
     this.timeline = timeline;
     this.memory = memory;
@@ -34,6 +49,19 @@ final class SeriesView {
     scale = ewma.scale();
     change = ewma.typicalChange();
     recent = memory.history.curve(memory.step, RECENT_STEPS);
+    values =
+        memory.history.slice(
+            memory.step, Math.min(memory.age(), Math.min(timeline.week, Analogs.LAGS)));
+    analogs = Analogs.of(values);
+    floor =
+        Math.min(
+            quantiles.week[Curves.P02], Math.min(quantiles.day[Curves.P02], recent[Curves.P10]));
+    ceiling =
+        Math.max(
+            quantiles.week[Curves.P98 + 1],
+            Math.max(quantiles.day[Curves.P98], recent[Curves.P90]));
+    runs = Runs.of(values, (floor + ceiling) / 2);
+    today = new DateEffects(now, memory.coarse.days, 1);
   }
 
   /** A value's distance from the last one, in the series' scale. */
@@ -49,5 +77,23 @@ final class SeriesView {
   /** The width of a curve from its 10th to its 90th percentile. */
   float width(float[] curve) {
     return InputScaling.spread(curve[Curves.P90] - curve[Curves.P10], scale);
+  }
+
+  /** Where a value lies in the usual range, from -1 at the floor to 1 at the ceiling. */
+  float position(float value) {
+    return Math.max(-2, Math.min(2, (2 * value - floor - ceiling) / (ceiling - floor)));
+  }
+
+  /** The mean of the known values from so many steps back up to, and without, so many. */
+  float mean(int from, int to) {
+    float sum = 0;
+    int count = 0;
+    for (int i = Math.max(0, values.length - to); i < values.length - from; i++) {
+      if (!Float.isNaN(values[i])) {
+        sum += values[i];
+        count++;
+      }
+    }
+    return sum / count;
   }
 }

@@ -7,8 +7,8 @@ import java.io.IOException;
 /**
  * A series' status flags.
  *
- * @param warmingUp it is younger than a day or its longest horizon, or has under half a day of data
- *     in the last week
+ * @param warmingUp it is younger than a day or its longest horizon (a week at most), or has under
+ *     half a day of data in the last week
  * @param constant it has only ever had one value
  * @param beenNegative it has been below zero, so its forecasts may be too
  */

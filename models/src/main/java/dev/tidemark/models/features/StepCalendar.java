@@ -2,6 +2,7 @@ package dev.tidemark.models.features;
 
 import dev.tidemark.models.series.Context;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 
@@ -19,6 +20,15 @@ final class StepCalendar {
   /** The steps at the same local time on the seven days before, yesterday's first. */
   final long[] earlierDays = new long[Timeline.DAYS];
 
+  /** Local hours since the epoch, up to the middle of the step. */
+  final long localHour;
+
+  /**
+   * The days, since the epoch, in this one's place in the six months before, last month's first.
+   * The last three days of a month count from its end.
+   */
+  final long[] earlierMonths = new long[6];
+
   /** Sines and cosines: two harmonics of the day, and one of the hour. */
   final float[] clock;
 
@@ -32,6 +42,15 @@ final class StepCalendar {
     for (int day = 0; day < Timeline.DAYS; day++) {
       earlierDays[day] = middle.minusDays(day + 1).toInstant().toEpochMilli() / length;
     }
+    LocalDate date = middle.toLocalDate();
+    localHour = 24 * date.toEpochDay() + middle.getHour();
+    int daysLeft = date.lengthOfMonth() - date.getDayOfMonth();
+    for (int month = 0; month < earlierMonths.length; month++) {
+      LocalDate earlier = date.minusMonths(month + 1);
+      earlierMonths[month] =
+          (daysLeft < 3 ? earlier.withDayOfMonth(earlier.lengthOfMonth() - daysLeft) : earlier)
+              .toEpochDay();
+    }
     double angle = 2 * Math.PI * second / 86_400;
     clock =
         new float[] {
@@ -42,6 +61,11 @@ final class StepCalendar {
           (float) Math.sin(24 * angle),
           (float) Math.cos(24 * angle)
         };
+  }
+
+  /** Local days since the epoch. */
+  long localDay() {
+    return Math.floorDiv(localHour, 24);
   }
 
   /** From 0 on Monday to 6 on Sunday. */

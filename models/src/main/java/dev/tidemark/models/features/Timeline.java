@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Timeline {
   static final int DAYS = 7;
+  static final int HOURS_OF_WEEK = 168;
   private static final long HOUR = Duration.ofHours(1).toMillis();
   private static final long DAY = 24 * HOUR;
   private static final int REMEMBERED = 1024;

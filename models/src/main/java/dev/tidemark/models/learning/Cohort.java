@@ -141,8 +141,7 @@ public final class Cohort {
     int interval = hyper.trainingInterval() * (series < hyper.fewSeries() ? 2 : 1);
     int batches = retraining + (steps % interval == 0 ? 1 : 0);
     // Few series give few independent examples, which a fleet's learning rate would overfit.
-    float rate =
-        Math.min(hyper.maxLearningRate(), hyper.learningRate() * (float) Math.sqrt(series));
+    float rate = Math.min(hyper.maxLearningRate(), hyper.learningRate() * series);
     int dropped = 0;
     for (int batch = 0; batch < batches; batch++) {
       long seed = batch == 0 ? ~step : Hashes.mix(step, batch);
@@ -172,7 +171,7 @@ public final class Cohort {
                 requireNonNull(parts.get(name))
                     .update(
                         own,
-                        hyper.contextRateFactor() * rate,
+                        hyper.contextLearningRate(),
                         initialWeights(name, model),
                         hyper.contextWeightDecay(),
                         hyper.averaging()));

@@ -11,8 +11,8 @@ import java.util.List;
  * @param contextUnits of each month's and weekday's sub-network
  * @param trainingInterval the steps between batches; twice as many in a cohort of few series
  * @param minExamples with fewer, a cohort has no weights of its own, and stays small
- * @param learningRate for one series; it grows with the square root of their number
- * @param contextRateFactor sub-networks start from nothing, so they learn this much faster
+ * @param learningRate for one series; it grows with their number
+ * @param contextLearningRate of the sub-networks, which start from nothing
  * @param contextWeightDecay the share of a sub-network's learning that each batch takes back
  * @param averaging the weight of each update in the moving average that forecasts use
  */
@@ -30,7 +30,7 @@ public record Hyperparameters(
     int replayCapacity,
     float learningRate,
     float maxLearningRate,
-    float contextRateFactor,
+    float contextLearningRate,
     float contextWeightDecay,
     float averaging) {
   public static final Hyperparameters SHIPPED =
@@ -47,9 +47,9 @@ public record Hyperparameters(
           /* replayCapacity= */ 32_768,
           /* learningRate= */ 4e-5f,
           /* maxLearningRate= */ 4e-4f,
-          /* contextRateFactor= */ 8,
-          /* contextWeightDecay= */ 0.003f,
-          /* averaging= */ 0.02f);
+          /* contextLearningRate= */ 8e-4f,
+          /* contextWeightDecay= */ 0.005f,
+          /* averaging= */ 0.05f);
 
   public List<Integer> layerSizes() {
     return List.of(seriesUnits, joinedUnits, hiddenUnits, contextUnits);

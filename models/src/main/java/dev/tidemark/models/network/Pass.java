@@ -99,6 +99,7 @@ public final class Pass {
     for (Outlook outlook : features.outlooks()) {
       float[] knots = head(sample, curves.size()).knots;
       FloatSort.sort(knots, knots.length);
+      outlook.clamp(knots);
       curves.add(outlook.unscale(features.last(), knots, 0));
     }
     return curves;
@@ -120,7 +121,7 @@ public final class Pass {
         .forEach(tower -> tower.addInputGradients(sample, joinedGradients, seriesGradients));
     return new Slopes(
         head.knots[Curves.P50],
-        head.shares,
+        head.shares(Curves.P50),
         seriesGradients,
         layer(Network.HORIZON).inputGradients(joinedGradients, input -> true));
   }

@@ -6,12 +6,15 @@ import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.numeric.FastExp;
 
 /**
- * Turns one row of outputs into a curve. A softmax mixes the anchors, and each knot gets an offset:
- * {@code knot = sum(share * anchor) + exp(width) * offset}.
+ * Turns one row of outputs into a curve. At each knot a softmax mixes the anchors, and the knot
+ * gets an offset: {@code knot = sum(share * anchor) + exp(width) * offset}. An anchor's logit tilts
+ * with the knot's level, so the low knots can rest on a floor while the high ones rest on a
+ * ceiling.
  */
 final class QuantileMixtureHead {
   private static final int ANCHORS = Anchors.POINTS + Anchors.CURVES;
-  private static final int WIDTH = ANCHORS;
+  private static final int TILTS = ANCHORS;
+  private static final int WIDTH = TILTS + ANCHORS;
   private static final int OFFSETS = WIDTH + 1;
   static final int OUTPUTS = OFFSETS + Curves.KNOTS;
 
@@ -20,65 +23,92 @@ final class QuantileMixtureHead {
   /** Examples whose forecast spans more scales than this count for less. */
   private static final float DAMPED_SPREAD = 2;
 
-  /** The outer knots are missed so seldom that they would hardly learn at equal weight. */
-  private static final float[] KNOT_WEIGHTS = {1, 1, 0.3f, 1, 1, 1, 1, 1, 1, 1};
+  /** A cell is one anchor at one knot. They lie in one array, knot by knot, for one long loop. */
+  private static final int CELLS = Curves.KNOTS * ANCHORS;
+
+  private static final float[] PROBITS = new float[CELLS];
+
+  static {
+    for (int cell = 0; cell < CELLS; cell++) {
+      PROBITS[cell] = (float) Curves.probitOfKnot(cell / ANCHORS);
+    }
+  }
 
   /** The curve, as distances from the last value over the scale; not yet sorted. */
   final float[] knots = new float[Curves.KNOTS];
 
   private final float[] outputs;
-  private final float[] anchors;
-  final float[] shares = new float[ANCHORS];
+  private final float[] values = new float[CELLS];
+  private final float[] weights = new float[CELLS];
+  private final float[] totals = new float[Curves.KNOTS];
   private final float[] mixed = new float[Curves.KNOTS];
   private final float width;
 
   QuantileMixtureHead(float[] outputs, float[] anchors) {
     this.outputs = outputs;
-    this.anchors = anchors;
-    float top = outputs[0];
-    for (int anchor = 1; anchor < ANCHORS; anchor++) {
-      if (outputs[anchor] > top && isKnown(anchor)) {
-        top = outputs[anchor];
-      }
-    }
-    float total = 0;
-    for (int anchor = 0; anchor < ANCHORS; anchor++) {
-      // Shares too small to matter would only bring in subnormal numbers, which are slow.
-      float logit = outputs[anchor] - top;
-      shares[anchor] = logit > -20 && isKnown(anchor) ? FastExp.of(logit) : 0;
-      total += shares[anchor];
-    }
-    float centre = 0;
-    float normaliser = 1 / total;
-    for (int anchor = 0; anchor < ANCHORS; anchor++) {
-      float share = shares[anchor] * normaliser;
-      shares[anchor] = share;
-      if (share > 0 && anchor < Anchors.POINTS) {
-        centre += share * anchors[anchor];
-      } else if (share > 0) {
-        for (int knot = 0; knot < Curves.KNOTS; knot++) {
-          mixed[knot] += share * anchors[start(anchor) + knot];
-        }
-      }
-    }
     width = FastExp.of(Math.max(-2 * WIDEST, Math.min(outputs[WIDTH], WIDEST)));
+    float[] logits = new float[CELLS];
+    float[] tilts = new float[CELLS];
+    for (int anchor = 0; anchor < ANCHORS; anchor++) {
+      float value =
+          anchors[anchor < Anchors.POINTS ? anchor : Outlook.curveStart(anchor - Anchors.POINTS)];
+      boolean known = !Float.isNaN(value);
+      values[anchor] = known ? value : 0;
+      weights[anchor] = known ? 1 : 0;
+      logits[anchor] = outputs[anchor];
+      tilts[anchor] = outputs[TILTS + anchor];
+    }
+    for (float[] cells : new float[][] {values, weights, logits, tilts}) {
+      for (int filled = ANCHORS; filled < CELLS; filled *= 2) {
+        System.arraycopy(cells, 0, cells, filled, Math.min(filled, CELLS - filled));
+      }
+    }
+    for (int anchor = Anchors.POINTS; anchor < ANCHORS; anchor++) {
+      for (int knot = 1; knot < Curves.KNOTS && weights[anchor] > 0; knot++) {
+        values[knot * ANCHORS + anchor] =
+            anchors[Outlook.curveStart(anchor - Anchors.POINTS) + knot];
+      }
+    }
+    tilt(logits, tilts);
+    SoftExp.multiply(weights, logits);
+    mix();
+  }
+
+  private static void tilt(float[] logits, float[] tilts) {
+    for (int cell = 0; cell < logits.length; cell++) {
+      logits[cell] += PROBITS[cell] * tilts[cell];
+    }
+  }
+
+  private void mix() {
     for (int knot = 0; knot < Curves.KNOTS; knot++) {
-      mixed[knot] += centre;
+      double total = 0;
+      double sum = 0;
+      for (int cell = knot * ANCHORS; cell < (knot + 1) * ANCHORS; cell++) {
+        total += weights[cell];
+        sum += (double) weights[cell] * values[cell];
+      }
+      totals[knot] = (float) total;
+      mixed[knot] = (float) (sum / total);
       knots[knot] = mixed[knot] + width * offset(knot);
     }
-  }
-
-  private static int start(int anchor) {
-    return anchor < Anchors.POINTS ? anchor : Outlook.curveStart(anchor - Anchors.POINTS);
-  }
-
-  private boolean isKnown(int anchor) {
-    return !Float.isNaN(anchors[start(anchor)]);
   }
 
   /** Outputs of zero give a normal distribution. */
   private float offset(int knot) {
     return outputs[OFFSETS + knot] + 0.5f * (float) Curves.probitOfKnot(knot);
+  }
+
+  /** Each anchor's share in a knot. */
+  float[] shares(int knot) {
+    float[] shares = new float[ANCHORS];
+    float normaliser = 1 / totals[knot];
+    for (int anchor = 0; anchor < ANCHORS; anchor++) {
+      float share = weights[knot * ANCHORS + anchor] * normaliser;
+      // Shares too small to matter would only bring in subnormal numbers, which are slow.
+      shares[anchor] = share > 1e-6f ? share : 0;
+    }
+    return shares;
   }
 
   /**
@@ -87,67 +117,51 @@ final class QuantileMixtureHead {
    */
   float damping() {
     float spread = width;
+    float[] shares = shares(Curves.P90);
     for (int anchor = 0; anchor < ANCHORS; anchor++) {
-      if (shares[anchor] > 0) {
-        float value = anchors[start(anchor) + (anchor < Anchors.POINTS ? 0 : Curves.P95)];
-        spread += shares[anchor] * Math.abs(value - mixed[Curves.P50]);
-      }
+      spread +=
+          shares[anchor] * Math.abs(values[Curves.P90 * ANCHORS + anchor] - mixed[Curves.P50]);
     }
     return 1 / (1 + spread / DAMPED_SPREAD);
   }
 
-  /** The weighted pinball loss that {@link #gradient} descends. */
+  /** The pinball loss that {@link #gradient} descends. */
   double loss(float label) {
     double loss = 0;
     for (int knot = 0; knot < Curves.KNOTS; knot++) {
-      loss += KNOT_WEIGHTS[knot] * Curves.pinball(Curves.level(knot), knots[knot], label);
+      loss += Curves.pinball(Curves.level(knot), knots[knot], label);
     }
     return loss;
   }
 
-  /** Writes the gradient of the loss, times a weight, with respect to the outputs. */
+  /** Fills zeros with the gradient of the loss, times a weight, with respect to the outputs. */
   void gradient(float label, float weight, float[] into) {
-    float[] knotGradients = new float[Curves.KNOTS];
     for (int knot = 0; knot < Curves.KNOTS; knot++) {
-      knotGradients[knot] =
-          weight * KNOT_WEIGHTS[knot] * ((label < knots[knot] ? 1 : 0) - Curves.level(knot));
+      addGradient(knot, weight * ((label < knots[knot] ? 1 : 0) - Curves.level(knot)), into);
     }
-    backward(knotGradients, into);
+    into[WIDTH] = outputs[WIDTH] < WIDEST || into[WIDTH] > 0 ? into[WIDTH] : 0;
   }
 
   /** The gradient of the median with respect to the outputs. */
   float[] medianGradient() {
-    float[] knotGradients = new float[Curves.KNOTS];
-    knotGradients[Curves.P50] = 1;
     float[] gradient = new float[OUTPUTS];
-    backward(knotGradients, gradient);
+    addGradient(Curves.P50, 1, gradient);
     return gradient;
   }
 
-  private void backward(float[] knotGradients, float[] into) {
-    float gradientSum = 0;
-    float alongMixed = 0;
-    float alongWidth = 0;
-    for (int knot = 0; knot < Curves.KNOTS; knot++) {
-      float knotGradient = knotGradients[knot];
-      gradientSum += knotGradient;
-      alongMixed += knotGradient * mixed[knot];
-      alongWidth += knotGradient * width * offset(knot);
-      into[OFFSETS + knot] = knotGradient * width;
-    }
-    into[WIDTH] = outputs[WIDTH] < WIDEST || alongWidth > 0 ? alongWidth : 0;
+  private void addGradient(int knot, float knotGradient, float[] into) {
+    into[WIDTH] += knotGradient * width * offset(knot);
+    into[OFFSETS + knot] += knotGradient * width;
+    float probit = (float) Curves.probitOfKnot(knot);
+    float[] shares = shares(knot);
     for (int anchor = 0; anchor < ANCHORS; anchor++) {
-      if (shares[anchor] > 0) {
-        float along = 0;
-        if (anchor < Anchors.POINTS) {
-          along = gradientSum * anchors[anchor];
-        } else {
-          for (int knot = 0; knot < Curves.KNOTS; knot++) {
-            along += knotGradients[knot] * anchors[start(anchor) + knot];
-          }
-        }
-        into[anchor] = shares[anchor] * (along - alongMixed);
-      }
+      float along =
+          knotGradient
+              * shares[anchor]
+              * (values[knot * ANCHORS + anchor] - mixed[knot])
+              * SoftExp.relativeSlope(outputs[anchor] + probit * outputs[TILTS + anchor]);
+      into[anchor] += along;
+      into[TILTS + anchor] += along * probit;
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.tidemark.models.numeric;
 
+import dev.tidemark.models.Internal;
+
 /**
  * Sorts known values. A series sorts a week of them several times a day, and with a comparison sort
  * that would cost as much as its network.
@@ -55,5 +57,12 @@ public final class FloatSort {
     for (int i = 0; i < count; i++) {
       values[i] = Float.intBitsToFloat(keys[i] ^ ((~keys[i] >> 31) | Integer.MIN_VALUE));
     }
+  }
+
+  /** The median of the first {@code count} values, which it sorts; NaN if there are none. */
+  @Internal
+  public static float median(float[] values, int count) {
+    sort(values, count);
+    return count == 0 ? Float.NaN : (values[(count - 1) / 2] + values[count / 2]) / 2;
   }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.models.numeric;
 
+import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Floats;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -35,6 +36,14 @@ public final class RunningMeans {
       pairs[2 * index] =
           count == 1 ? value : mean + (rate * count > 1 ? rate : 1 / count) * (value - mean);
     }
+  }
+
+  /** These means, followed by empty ones up to a size. */
+  @Internal
+  public RunningMeans extendedTo(int size) {
+    RunningMeans extended = new RunningMeans(size);
+    System.arraycopy(pairs, 0, extended.pairs, 0, pairs.length);
+    return extended;
   }
 
   public void clear(int index) {

@@ -18,7 +18,17 @@ public enum Archetype {
   /** Wanders or creeps, as memory and disks do. */
   STORAGE,
   /** The sum of many machines: users, a night of scheduled work, and a queue that never empties. */
-  CLUSTER;
+  CLUSTER,
+  /** Swings between its floor and its ceiling, as campaigns of jobs come and go. */
+  GRID,
+  /** Has bursts and noise in proportion to its level, which may fall to nothing at night. */
+  ELASTIC,
+  /** Fills steadily. */
+  GROWING,
+  /** Is steady or follows the day, but for large jobs on a weekly schedule. */
+  WEEKLY,
+  /** An autoscaled pool for the jobs that people submit by day, and for those on a schedule. */
+  QUEUE;
 
   LoadComponent create(SeededRandom random) {
     return switch (this) {
@@ -28,12 +38,17 @@ public enum Archetype {
       case SWITCHING -> switching(random);
       case STORAGE -> storage(random);
       case CLUSTER -> cluster(random);
+      case GRID -> grid(random);
+      case ELASTIC -> elastic(random);
+      case GROWING -> growing(random);
+      case WEEKLY -> weekly(random);
+      case QUEUE -> queue(random);
     };
   }
 
   private static LoadComponent service(SeededRandom random) {
     double floor = random.logBetween(0.05, 6);
-    double roughness = random.logBetween(0.02, 0.35);
+    double roughness = random.logBetween(0.01, 0.35);
     LoadComponent noise = noise(random, roughness);
     LoadComponent seasons = new DailyPattern(random);
     List<LoadComponent> extras = crons(random, 2 * roughness, 0.45);
@@ -148,6 +163,78 @@ public enum Archetype {
     // Free memory falls as the work rises.
     double sign = floor > 3 && random.chance(0.3) ? -1 : 1;
     return (start, length) -> (floor + sign * all.next(start, length)) / (floor + 0.7 * sign);
+  }
+
+  private static LoadComponent grid(SeededRandom random) {
+    double floor = random.maybe(0.9, 0.002, 0.1);
+    List<LoadComponent> loads = crons(random, floor * random.logBetween(0.3, 3), 0.4);
+    loads.add(noise(random, floor * random.logBetween(0.05, 0.4)));
+    loads.add(new Campaigns(random));
+    LoadComponent all = sum(loads);
+    return (start, length) -> floor + all.next(start, length);
+  }
+
+  private static LoadComponent elastic(SeededRandom random) {
+    double floor = random.logBetween(0.005, 1);
+    double roughness = random.logBetween(0.05, 0.6);
+    List<LoadComponent> loads = crons(random, roughness, 0.5);
+    loads.add(new DailyPattern(random));
+    for (int jobs = random.below(12); jobs > 0; jobs--) {
+      loads.add(new Cron(random, 24, roughness * random.logBetween(0.2, 3), true));
+    }
+    LoadComponent level = sum(loads);
+    LoadComponent noise = noise(random, roughness);
+    LoadComponent bursts =
+        new Bursts(
+            random,
+            random.maybe(0.7, 0.1, 5),
+            roughness * random.logBetween(0.2, 2),
+            random.logBetween(0.05, 0.6));
+    return (start, length) ->
+        (floor + level.next(start, length))
+            * Math.exp(Math.min(2, noise.next(start, length)))
+            * (1 + bursts.next(start, length))
+            / (floor + 0.5);
+  }
+
+  private static LoadComponent growing(SeededRandom random) {
+    double roughness = random.logBetween(0.0005, 0.05);
+    LoadComponent all =
+        sum(
+            List.of(
+                new Growth(random),
+                noise(random, roughness),
+                times(roughness * random.maybe(0.4, 0.5, 6), new DailyPattern(random))));
+    return (start, length) -> 1 + all.next(start, length);
+  }
+
+  private static LoadComponent weekly(SeededRandom random) {
+    List<LoadComponent> loads = new ArrayList<>();
+    for (int jobs = 1 + random.below(4); jobs > 0; jobs--) {
+      loads.add(
+          new Cron(random, 168, random.logBetween(0.5, 5), true)
+              .lasting(random.logBetween(0.4, 6)));
+    }
+    loads.add(times(random.maybe(0.5, 0.2, 3), new DailyPattern(random)));
+    loads.add(noise(random, random.logBetween(0.01, 0.15)));
+    LoadComponent all = sum(loads);
+    return (start, length) -> 1 + all.next(start, length);
+  }
+
+  private static LoadComponent queue(SeededRandom random) {
+    double duration = random.logBetween(0.04, 0.6);
+    double perHour = random.logBetween(0.2, 40);
+    double size = 0.5 / (perHour * duration + Math.sqrt(perHour * duration) + 0.3);
+    List<LoadComponent> loads = crons(random, random.logBetween(0.05, 0.6), 0.5);
+    loads.add(
+        new Bursts(random, perHour, size, duration).seasonal(random.oneOf(0.6, 0.85, 0.95, 0.99)));
+    double scheduled = random.logBetween(0.05, 1.2);
+    for (int jobs = (int) random.maybe(0.75, 1, 40); jobs > 0; jobs--) {
+      loads.add(
+          new Cron(random, 24, scheduled * random.logBetween(0.2, 1.5), true)
+              .lasting(duration * random.logBetween(0.3, 3)));
+    }
+    return new Autoscaled(random, sum(loads));
   }
 
   /** Noise on three time scales, a step's, an hour's and a day's, that is calmer at times. */

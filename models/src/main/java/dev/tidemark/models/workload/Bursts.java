@@ -10,7 +10,7 @@ final class Bursts implements LoadComponent {
   private final double sizeSpread;
   private final double durationSpread;
   private final DailyPattern seasons;
-  private final double seasonal;
+  private double seasonal;
   private final Noise mood;
   private final double followUps;
   private final double followUpHours;
@@ -28,6 +28,12 @@ final class Bursts implements LoadComponent {
     mood = new Noise(random, random.maybe(0.6, 0.2, 1), random.logBetween(1, 150));
     followUps = random.maybe(0.6, 0.2, 0.8);
     followUpHours = random.logBetween(0.1, 3);
+  }
+
+  /** Sets the share of the arrivals that follow the day. */
+  Bursts seasonal(double share) {
+    seasonal = share;
+    return this;
   }
 
   @Override

@@ -6,7 +6,7 @@ final class Cron implements LoadComponent {
   private final ActiveTasks tasks = new ActiveTasks();
   private final double period;
   private final double size;
-  private final double duration;
+  private double duration;
   private final double jitter;
   private final double drift;
   private final double variation;
@@ -27,6 +27,11 @@ final class Cron implements LoadComponent {
     skipped = random.maybe(0.3, 0.02, 0.5);
     changesPerHour = random.maybe(0.3, 0.001, 0.01);
     workdaysOnly = period == 24 && random.chance(0.25);
+  }
+
+  Cron lasting(double hours) {
+    duration = hours;
+    return this;
   }
 
   @Override

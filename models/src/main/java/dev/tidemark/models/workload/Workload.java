@@ -1,5 +1,7 @@
 package dev.tidemark.models.workload;
 
+import dev.tidemark.models.Internal;
+
 /** One synthetic series, as a collector would report it: bounded, rounded, and with gaps. */
 public final class Workload {
   private static final double HOUR = 3_600_000;
@@ -9,16 +11,33 @@ public final class Workload {
 
   private final SeededRandom random;
   private final LoadComponent load;
-  private final LevelShifts shifts;
+  private final LoadComponent shifts;
   private final double ceiling;
   private final double quantum;
   private final double gapsPerHour;
   private double gapEnd;
 
   public Workload(Archetype archetype, long seed) {
+    this(archetype, seed, (start, length) -> 1);
+  }
+
+  /**
+   * With what takes months to see: a day of the month that is different, a yearly season, growth.
+   */
+  @Internal
+  public static Workload withLongSeasons(Archetype archetype, long seed) {
+    return new Workload(archetype, seed, new LongSeasons(new SeededRandom(~seed)));
+  }
+
+  private Workload(Archetype archetype, long seed, LoadComponent factor) {
     random = new SeededRandom(seed);
-    load = archetype.create(random);
-    shifts = new LevelShifts(random);
+    LoadComponent own = archetype.create(random);
+    load = (start, length) -> own.next(start, length) * factor.next(start, length);
+    // A ceiling that is the machine's doesn't move, and growth has its own changes.
+    shifts =
+        archetype == Archetype.GRID || archetype == Archetype.GROWING
+            ? (start, length) -> 1
+            : new LevelShifts(random);
     ceiling = random.chance(0.25) ? random.logBetween(1.2, 8) : Double.POSITIVE_INFINITY;
     quantum =
         archetype == Archetype.IDLE

@@ -15,7 +15,7 @@ public record Room(int most, long seriesBytes) implements Serializable {
   /** A series is a week of floats, a record for each horizon, and a part that is fixed. */
   public static Room forSeries(int most, Duration step, int horizons) {
     return new Room(
-        most, Float.BYTES * Duration.ofDays(7).dividedBy(step) + 1_400L * horizons + 9_000);
+        most, Float.BYTES * Duration.ofDays(7).dividedBy(step) + 1_400L * horizons + 14_000);
   }
 
   /** For keys that are too few to matter to the heap. */

@@ -1,0 +1,83 @@
+package dev.tidemark.models.features;
+
+import dev.tidemark.models.numeric.Curves;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/**
+ * What outlasts the history: a series' hourly means for four weeks, and its daily means for months.
+ */
+final class CoarseHistory {
+  static final int WEEKS = 4;
+
+  /** Three months, and the weeks around the first one's days. */
+  static final int ENTITY_DAYS = 112;
+
+  /** A year, and the weeks before its first days. */
+  static final int POOL_DAYS = 400;
+
+  PeriodMeans hours = new PeriodMeans();
+  PeriodMeans days = new PeriodMeans();
+  TimeOfDayProfile profile = new TimeOfDayProfile();
+  private long nextStep;
+
+  /** It follows from the days. */
+  transient Trend trend = Trend.of(days);
+
+  /**
+   * Takes in the steps up to this one. State from a release without it starts from the past week.
+   */
+  void update(Timeline timeline, History history, long firstStep, long now, int daysKept) {
+    for (long step = Math.max(Math.max(nextStep, firstStep), now - timeline.week);
+        step <= now;
+        step++) {
+      float value = history.get(step);
+      if (!Float.isNaN(value)) {
+        StepCalendar when = timeline.calendar(step);
+        profile.add(timeline, when, value, step - firstStep);
+        hours.add(when.localHour, value, WEEKS * Timeline.HOURS_OF_WEEK + 1, 1);
+        // The mean of part of a day says more about which part it was than about the day.
+        if (days.add(when.localDay(), value, daysKept, 3 * timeline.day / 4)) {
+          trend = Trend.of(days);
+        }
+      }
+    }
+    nextStep = now + 1;
+  }
+
+  /**
+   * The quantiles of an hour's means, on the days that are working days or weekend as its own is.
+   */
+  float[] similarHours(StepCalendar when) {
+    float[] means = new float[WEEKS * Timeline.DAYS];
+    int latest = (int) Math.max(0, when.localHour - hours.open()) / 24 + 1;
+    int count = 0;
+    for (int back = latest; back < latest + means.length; back++) {
+      float mean = hours.get(when.localHour - 24L * back);
+      if (!Float.isNaN(mean)
+          && StepCalendar.isWeekend(Math.floorMod(when.dayOfWeek() - back, Timeline.DAYS))
+              == when.isWeekend()) {
+        means[count++] = mean;
+      }
+    }
+    return Curves.of(means, count);
+  }
+
+  void write(DataOutput out) throws IOException {
+    hours.write(out);
+    days.write(out);
+    profile.write(out);
+    out.writeLong(nextStep);
+  }
+
+  static CoarseHistory read(DataInput in) throws IOException {
+    CoarseHistory coarse = new CoarseHistory();
+    coarse.hours = PeriodMeans.read(in);
+    coarse.days = PeriodMeans.read(in);
+    coarse.profile = TimeOfDayProfile.read(in);
+    coarse.nextStep = in.readLong();
+    coarse.trend = Trend.of(coarse.days);
+    return coarse;
+  }
+}

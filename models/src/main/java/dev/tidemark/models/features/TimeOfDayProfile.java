@@ -1,0 +1,43 @@
+package dev.tidemark.models.features;
+
+import dev.tidemark.models.storage.Floats;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/** A series' running mean at each time of day, to five minutes, over about two weeks. */
+final class TimeOfDayProfile {
+  private static final int MOST_SLOTS = 288;
+  private static final int DAYS = 14;
+
+  private float[] means = {};
+
+  /** Takes the value of a step, so many steps into the series. */
+  void add(Timeline timeline, StepCalendar when, float value, long age) {
+    if (means.length == 0) {
+      means = Floats.unknown(Math.min(timeline.day, MOST_SLOTS));
+    }
+    int slot = slot(when);
+    int days = (int) Math.min(DAYS, age / timeline.day + 1);
+    float values = (float) days * timeline.day / means.length;
+    means[slot] = Float.isNaN(means[slot]) ? value : means[slot] + (value - means[slot]) / values;
+  }
+
+  float at(StepCalendar when) {
+    return means.length == 0 ? Float.NaN : means[slot(when)];
+  }
+
+  private int slot(StepCalendar when) {
+    return Math.min(means.length - 1, (int) (when.hourOfWeek % 24 * means.length / 24 + 0.01f));
+  }
+
+  void write(DataOutput out) throws IOException {
+    Floats.write(out, means);
+  }
+
+  static TimeOfDayProfile read(DataInput in) throws IOException {
+    TimeOfDayProfile profile = new TimeOfDayProfile();
+    profile.means = Floats.read(in);
+    return profile;
+  }
+}
