@@ -36,6 +36,8 @@
     <!-- scripts/cluster-test runs these. -->
     <excludedGroups>cluster</excludedGroups>
     <test.options/>
+    <!-- .ci/run includes these. -->
+    <excludedGroups>slow</excludedGroups>
     <log4j.version>2.26.1</log4j.version>
     <!-- Records carry float arrays for speed, and are never compared or hashed. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone>

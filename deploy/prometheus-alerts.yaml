@@ -31,3 +31,18 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "{{ $labels.pool }} has no current decision: its members have stopped reporting"
+      - alert: TidemarkIncident
+        # The labels are those of the incident's first episode, so the alert stays the same while others join.
+        expr: max without (instance, pod) (tidemark_incident_episodes)
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.service }} {{ $labels.resource }}, {{ $labels.kind }}: {{ $labels.reason }}"
+          description: "Open episodes in this incident: {{ $value }}."
+          # Replace the address with the one at which people reach the live page.
+          chart: "http://localhost:8480/{{ $labels.chart }}"
+      - alert: TidemarkMoreIncidents
+        expr: max(tidemark_open_incidents) > count(max without (instance, pod) (tidemark_incident_episodes))
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $value }} incidents are open, which is more than have alerts of their own"

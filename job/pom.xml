@@ -11,6 +11,10 @@
   <artifactId>tidemark-job</artifactId>
   <description>Settings, wire formats, Kafka and the graph. Builds tidemark-job.jar.</description>
 
+  <properties>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tidemark</groupId>

@@ -13,7 +13,6 @@
 
   <properties>
     <forkCount>2</forkCount>
-    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.records.AllocationRecord;
 import dev.tidemark.cli.records.AnomalyRecord;
 import dev.tidemark.cli.records.DecisionRecord;
+import dev.tidemark.cli.records.EpisodeCounts;
 import dev.tidemark.cli.records.ForecastRecord;
 import dev.tidemark.cli.records.Records;
 import dev.tidemark.cli.records.RuleBankRecord;
@@ -30,6 +31,7 @@ public final class DashboardModel {
   private final SeriesCharts series;
   private final PoolCharts pools;
   private final Map<String, ShownEpisode> episodes = new HashMap<>();
+  private final EpisodeCounts counts = new EpisodeCounts();
   private final DistinctCounter omittedEpisodes = new DistinctCounter();
   private final Map<String, JsonNode> banks = new TreeMap<>();
   private final Map<String, Double> mix = new TreeMap<>();
@@ -64,6 +66,7 @@ public final class DashboardModel {
   }
 
   private void addEpisode(AnomalyRecord anomaly, ObjectNode json) {
+    counts.accept(anomaly);
     ShownEpisode opening = episodes.put(anomaly.id(), new ShownEpisode(anomaly, json));
     if (opening != null) {
       // The opening record says what happened.
@@ -121,6 +124,7 @@ public final class DashboardModel {
     pools.addTo(data);
     data.putArray("anomalies").addAll(episodes.values().stream().map(ShownEpisode::json).toList());
     data.withObjectProperty("leftOut").put("anomalies", omittedEpisodes.count());
+    counts.byKind().forEach(data.putObject("episodesByKind")::put);
     data.putArray("banks").addAll(banks.values());
     if (!mix.isEmpty()) {
       mix.forEach(

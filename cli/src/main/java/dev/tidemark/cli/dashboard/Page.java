@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.cli.records.AnomalyRecord;
 import dev.tidemark.job.settings.UserError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -62,5 +64,12 @@ public final class Page {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** The fragment of the address at which the page shows an episode's series. */
+  public static String chartOf(AnomalyRecord episode) {
+    return "#series/"
+        + URLEncoder.encode(episode.subject() + " · " + episode.resource(), UTF_8)
+            .replace("+", "%20");
   }
 }

@@ -2,6 +2,7 @@ package dev.tidemark.cli.results;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.records.AnomalyRecord;
+import dev.tidemark.cli.records.EpisodeCounts;
 import dev.tidemark.cli.records.Records;
 import dev.tidemark.cli.records.RuleBankRecord;
 import dev.tidemark.cli.terminal.Console;
@@ -25,7 +26,7 @@ public final class AnomalyAndRuleSection implements Section {
 
   private static final int PRINTED = 5;
 
-  private final Map<String, Long> episodes = new TreeMap<>();
+  private final EpisodeCounts counts = new EpisodeCounts();
   private final NavigableSet<AnomalyRecord> strongest =
       new TreeSet<>(
           Comparator.comparingDouble(AnomalyRecord::score)
@@ -44,8 +45,8 @@ public final class AnomalyAndRuleSection implements Section {
   }
 
   private void count(AnomalyRecord anomaly) {
-    if (anomaly.isOpen()) {
-      episodes.merge(anomaly.kind(), 1L, Long::sum);
+    counts.accept(anomaly);
+    if (anomaly.isOpen() && anomaly.incident().equals(anomaly.id())) {
       strongest.add(anomaly);
       if (strongest.size() > PRINTED) {
         strongest.pollLast();
@@ -60,6 +61,7 @@ public final class AnomalyAndRuleSection implements Section {
   }
 
   private void printAnomalies(Console console) {
+    Map<String, Long> episodes = counts.byKind();
     console.result(
         "%nAnomalies: %s.%s",
         episodes.isEmpty()
@@ -67,7 +69,11 @@ public final class AnomalyAndRuleSection implements Section {
             : episodes.entrySet().stream()
                 .map(kind -> kind.getValue() + " " + kind.getKey())
                 .collect(Collectors.joining(", ")),
-        episodes.isEmpty() ? "" : " The strongest:");
+        episodes.isEmpty()
+            ? ""
+            : " They are "
+                + counts.incidents()
+                + (counts.incidents() == 1 ? " incident:" : " incidents. The strongest:"));
     strongest.forEach(
         anomaly ->
             console.result(
@@ -105,6 +111,7 @@ public final class AnomalyAndRuleSection implements Section {
 
   @Override
   public void addTo(ObjectNode summary) {
-    episodes.forEach(summary.putObject("episodes")::put);
+    counts.byKind().forEach(summary.putObject("episodes")::put);
+    summary.put("incidents", counts.incidents());
   }
 }

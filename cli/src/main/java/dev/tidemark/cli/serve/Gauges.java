@@ -1,6 +1,8 @@
 package dev.tidemark.cli.serve;
 
+import dev.tidemark.cli.dashboard.Page;
 import dev.tidemark.cli.dashboard.PoolCharts;
+import dev.tidemark.cli.records.AnomalyRecord;
 import dev.tidemark.cli.records.DecisionRecord;
 import dev.tidemark.cli.records.ForecastRecord;
 import dev.tidemark.models.anomaly.Anomaly;
@@ -14,8 +16,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -24,17 +27,20 @@ import java.util.stream.Collectors;
  * wrong ones.
  */
 final class Gauges {
+  private static final int MOST_INCIDENTS = 50;
+
   private final Map<String, GaugeSnapshot.Builder> gauges = new TreeMap<>();
 
   Gauges(
       Map<String, PoolCharts.Pool> pools,
       Collection<ForecastRecord> forecasts,
-      Collection<String> openKinds,
+      OpenIncidents incidents,
       long unreadable,
       long now) {
     pools.forEach((name, pool) -> addPool(Labels.of("pool", name), pool, now));
     forecasts.forEach(this::addForecast);
-    addOpenAnomalies(openKinds);
+    addOpenAnomalies(incidents.episodesByKind());
+    addIncidents(incidents.all());
     add(
         "unreadable_records",
         "Records in the output topics that aren't Tidemark's.",
@@ -104,10 +110,52 @@ final class Gauges {
     }
   }
 
-  private void addOpenAnomalies(Collection<String> kinds) {
-    Map<String, Long> open =
-        kinds.stream()
-            .collect(Collectors.groupingBy(kind -> kind, HashMap::new, Collectors.counting()));
+  private void addIncidents(List<OpenIncidents.Incident> open) {
+    add("open_incidents", "Incidents that have an open episode.", Labels.EMPTY, open.size());
+    // The oldest are kept, so that no alert resolves while its incident goes on. Trends last for
+    // days, and would crowd out the rest.
+    open.stream()
+        .collect(
+            Collectors.partitioningBy(
+                incident -> incident.first().kind().equals(Anomaly.Type.TREND.label())))
+        .values()
+        .forEach(
+            group ->
+                group.stream()
+                    .limit(MOST_INCIDENTS)
+                    .forEach(
+                        incident ->
+                            add(
+                                "incident_episodes",
+                                "The open episodes of an incident, with its first one as labels.",
+                                labelsOf(incident.first()),
+                                incident.episodes())));
+  }
+
+  private static Labels labelsOf(AnomalyRecord first) {
+    Map<String, String> labels = new TreeMap<>();
+    new TreeMap<>(Objects.requireNonNullElse(first.labels(), Map.<String, String>of()))
+        .forEach(
+            (name, value) ->
+                labels.putIfAbsent("label_" + name.replaceAll("\\W", "_"), String.valueOf(value)));
+    labels.putAll(
+        Map.of(
+            "incident",
+            first.incident(),
+            "service",
+            first.service(),
+            "resource",
+            first.resource(),
+            "kind",
+            first.kind(),
+            "reason",
+            first.reason(),
+            "chart",
+            Page.chartOf(first)));
+    return Labels.of(List.copyOf(labels.keySet()), List.copyOf(labels.values()));
+  }
+
+  private void addOpenAnomalies(Map<String, Long> open) {
     Arrays.stream(Anomaly.Type.values()).forEach(type -> open.putIfAbsent(type.label(), 0L));
     open.forEach(
         (kind, count) ->

@@ -30,12 +30,12 @@ public final class LiveState {
 
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
   private static final int MOST_FORECASTS = 10_000;
-  private static final int MOST_EPISODES = 100_000;
+
   private final Policies policies;
 
   private final DashboardModel dashboard;
   private final Map<String, ForecastRecord> poolForecasts = new LinkedHashMap<>();
-  private final Map<String, String> openKinds = new LinkedHashMap<>();
+  private final OpenIncidents incidents = new OpenIncidents();
   private long unreadable;
   private volatile boolean ready;
 
@@ -57,7 +57,7 @@ public final class LiveState {
       if (outgoing.output() == Output.FORECASTS) {
         keepIfOfPool(Records.read(outgoing, ForecastRecord.class));
       } else if (outgoing.output() == Output.ANOMALIES) {
-        trackEpisode(Records.read(outgoing, AnomalyRecord.class));
+        incidents.accept(Records.read(outgoing, AnomalyRecord.class));
       }
     } catch (IllegalArgumentException | ArithmeticException e) {
       unreadable++;
@@ -66,27 +66,12 @@ public final class LiveState {
 
   private void keepIfOfPool(ForecastRecord forecast) {
     if (!forecast.pool().isEmpty()) {
-      keep(
-          poolForecasts,
-          new SeriesKey(Kind.POOL, forecast.pool(), forecast.resource()).id(),
-          forecast,
-          MOST_FORECASTS);
-    }
-  }
-
-  private void trackEpisode(AnomalyRecord anomaly) {
-    if (anomaly.isOpen()) {
-      keep(openKinds, anomaly.id(), anomaly.kind(), MOST_EPISODES);
-    } else {
-      openKinds.remove(anomaly.id());
-    }
-  }
-
-  private static <T> void keep(Map<String, T> latest, String key, T value, int most) {
-    latest.remove(key);
-    latest.put(key, value);
-    if (latest.size() > most) {
-      latest.remove(latest.keySet().iterator().next());
+      String key = new SeriesKey(Kind.POOL, forecast.pool(), forecast.resource()).id();
+      poolForecasts.remove(key);
+      poolForecasts.put(key, forecast);
+      if (poolForecasts.size() > MOST_FORECASTS) {
+        poolForecasts.remove(poolForecasts.keySet().iterator().next());
+      }
     }
   }
 
@@ -177,6 +162,6 @@ public final class LiveState {
                             .plus(policies.of(forecast.pool()).validity())
                             .toEpochMilli())
             .toList();
-    return new Gauges(dashboard.pools().all(), fresh, openKinds.values(), unreadable, now);
+    return new Gauges(dashboard.pools().all(), fresh, incidents, unreadable, now);
   }
 }

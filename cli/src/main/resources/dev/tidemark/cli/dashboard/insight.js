@@ -71,7 +71,7 @@ function anomalies(data) {
   if (!data.anomalies.length) return empty('No anomaly was found. A series is judged once it has 18 hours of data.');
   const list = data.anomalies.filter(one => found(seriesOf(one)) && (!picked.kind || one.kind === picked.kind))
     .sort((a, b) => data.live ? b.openedAt.localeCompare(a.openedAt) : b.score - a.score);
-  const kinds = [...Map.groupBy(data.anomalies, one => one.kind)].map(([kind, own]) => [kind, `${kind} (${own.length})`]);
+  const kinds = Object.entries(data.episodesByKind).map(([kind, count]) => [kind, `${kind} (${count})`]);
   return card(null, el('div', {class: 'controls'}, searchBox(), chooser('kind', 'Kind', [['', 'all'], ...kinds], picked.kind, pick('kind'))),
     episodes(list.slice(0, 200)), list.length > 200 && note(`The first 200 of ${num(list.length)}. Search to see others.`), leftOut(data.leftOut.anomalies, 'anomalies'));
 }

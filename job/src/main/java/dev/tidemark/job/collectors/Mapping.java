@@ -104,7 +104,7 @@ public record Mapping(
     Sample plain =
         new SampleFields(
                 entityOf(metric, pick),
-                pick.resource(),
+                pick.resourceOf(metric),
                 metric.value(),
                 pick.capacity(),
                 poolOf(metric, pick, owner),

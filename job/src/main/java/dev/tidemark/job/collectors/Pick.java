@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param capacity a fixed one; empty for none
  * @param pod whether it measures a pod, which feeds only its workload
  * @param pool the one pool that it feeds; empty to go by its labels
+ * @param resourceLabel a label whose value is added to the resource; empty for none
  */
 public record Pick(
     String metric,
@@ -32,7 +33,8 @@ public record Pick(
     @Nullable Boolean counter,
     String capacity,
     boolean pod,
-    String pool)
+    String pool,
+    String resourceLabel)
     implements Serializable {
   /** These tell apart the replicas of a Prometheus, which send copies of one series. */
   private static final Set<String> REPLICA_LABELS =
@@ -48,6 +50,23 @@ public record Pick(
       String capacity,
       boolean pod) {
     this(metric, where, resource, parts, meter, counter, capacity, pod, "");
+  }
+
+  public Pick(
+      String metric,
+      Map<String, Pattern> where,
+      String resource,
+      List<String> parts,
+      Meter meter,
+      @Nullable Boolean counter,
+      String capacity,
+      boolean pod,
+      String pool) {
+    this(metric, where, resource, parts, meter, counter, capacity, pod, pool, "");
+  }
+
+  String resourceOf(Metric seen) {
+    return resourceLabel.isEmpty() ? resource : resource + seen.label(resourceLabel);
   }
 
   boolean matches(Metric seen) {

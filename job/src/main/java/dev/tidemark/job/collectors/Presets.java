@@ -2,6 +2,7 @@ package dev.tidemark.job.collectors;
 
 import dev.tidemark.models.series.Meter;
 import dev.tidemark.models.series.Meter.Role;
+import dev.tidemark.models.series.SeriesKey;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,7 @@ import java.util.regex.Pattern;
 
 /**
  * The mapping presets: metric selectors that need no settings. A host's CPU is a percentage, a
- * pod's is in cores, and memory is in bytes.
+ * pod's is in cores, and memory and disks are in bytes.
  */
 public final class Presets {
   private static final Meter.Line SAME = Meter.Line.SAME;
@@ -18,6 +19,17 @@ public final class Presets {
   private static final Meter.Line HUNDRED = new Meter.Line(0, 100);
   private static final Meter.Line REST_OF_HUNDRED = new Meter.Line(-1, 100);
   private static final Meter USED = new Meter(SAME, SAME, false, false, 0, 2);
+  private static final Meter AVAILABLE =
+      new Meter(new Meter.Line(-1, 0), NOTHING, false, false, 0, 2);
+
+  /** Not the file systems that are in memory, read-only or a container's. */
+  private static final String DISK_TYPES =
+      "(?!(tmpfs|devtmpfs|devfs|ramfs|overlay|aufs|squashfs|iso9660|nsfs|autofs|efivarfs|fuse\\..*)$).*";
+
+  /** Nor the mounts that come and go with pods and sessions. */
+  private static final String MOUNT_POINTS =
+      "(?!/(run|proc|sys|dev|snap)(/|$)|/var/lib/(kubelet|docker|containerd|containers)/|/etc/(hosts|hostname|resolv\\.conf)$).+";
+
   private static final String NOT_PAUSE = "(?!POD$).+";
   private static final String NOT_IDLE = "(?!idle$).+";
 
@@ -67,16 +79,37 @@ public final class Presets {
           host("node_cpu_seconds_total", "cpu", "mode", "idle", Meter.share(NOTHING, SAME, 0)),
           host("node_cpu_seconds_total", "cpu", "mode", NOT_IDLE, Meter.share(SAME, SAME, 0)),
           host("node_memory_MemTotal_bytes", "memory", USED),
-          host(
-              "node_memory_MemAvailable_bytes",
-              "memory",
-              new Meter(new Meter.Line(-1, 0), NOTHING, false, false, 0, 2)),
+          host("node_memory_MemAvailable_bytes", "memory", AVAILABLE),
           host("system.cpu.total.norm.pct", "cpu", Meter.share(SAME, ONE, 0)),
           host("system.cpu.total.pct", "cpu", new Meter(SAME, NOTHING, false, true, 1, 2)),
           host("system.cpu.cores", "cpu", new Meter(NOTHING, SAME, false, true, 1, 2)),
           host("system.memory.actual.used.bytes", "memory", Meter.PLAIN),
           host("system.memory.total", "memory", Meter.CAPACITY),
-          host("system.memory.actual.used.pct", "memory", Meter.share(SAME, ONE, 1)));
+          host("system.memory.actual.used.pct", "memory", Meter.share(SAME, ONE, 1)),
+          disk("system.filesystem.usage", "mountpoint", "type", Map.of("state", "used"), USED),
+          disk(
+              "system.filesystem.usage",
+              "mountpoint",
+              "type",
+              Map.of("state", "free"),
+              Meter.CAPACITY),
+          disk("disk.used", "path", "fstype", Map.of(), USED),
+          disk("disk.free", "path", "fstype", Map.of(), Meter.CAPACITY),
+          disk("disk.used_percent", "path", "fstype", Map.of(), Meter.share(SAME, HUNDRED, 1)),
+          disk("node_filesystem_size_bytes", "mountpoint", "fstype", Map.of(), USED),
+          disk("node_filesystem_avail_bytes", "mountpoint", "fstype", Map.of(), AVAILABLE),
+          disk(
+              "system.filesystem.used.bytes",
+              "system.filesystem.mount_point",
+              "system.filesystem.type",
+              Map.of(),
+              USED),
+          disk(
+              "system.filesystem.available",
+              "system.filesystem.mount_point",
+              "system.filesystem.type",
+              Map.of(),
+              Meter.CAPACITY));
 
   public static final List<Pick> KUBERNETES =
       List.of(
@@ -134,6 +167,30 @@ public final class Presets {
     return pick(metric, resource, Map.of(label, pattern), meter, false);
   }
 
+  private static Pick disk(
+      String metric, String mountLabel, String typeLabel, Map<String, String> where, Meter meter) {
+    Map<String, String> all = new HashMap<>(where);
+    all.put(mountLabel, MOUNT_POINTS);
+    all.put(typeLabel, DISK_TYPES);
+    return new Pick(
+        metric,
+        patterns(all),
+        SeriesKey.DISK,
+        List.of("state"),
+        meter,
+        false,
+        "",
+        false,
+        "",
+        mountLabel);
+  }
+
+  private static Map<String, Pattern> patterns(Map<String, String> where) {
+    Map<String, Pattern> patterns = new HashMap<>();
+    where.forEach((label, pattern) -> patterns.put(label, Pattern.compile(pattern)));
+    return patterns;
+  }
+
   private static Pick pod(String metric, String resource, Map<String, String> where, Meter meter) {
     return pick(metric, resource, where, meter, true);
   }
@@ -141,11 +198,9 @@ public final class Presets {
   /** Only these labels make parts, so that a second scraper's copy counts once. */
   private static Pick pick(
       String metric, String resource, Map<String, String> where, Meter meter, boolean pod) {
-    Map<String, Pattern> patterns = new HashMap<>();
-    where.forEach((label, pattern) -> patterns.put(label, Pattern.compile(pattern)));
     return new Pick(
         metric,
-        patterns,
+        patterns(where),
         resource,
         pod
             ? List.of("container", "k8s.container.name", "cpu")

@@ -34,7 +34,7 @@ final class CapacityKeys {
           "capacity.scale-on",
           "",
           Parsers.list(Parsers::resource, 100),
-          "The resources that may decide a pool's size. By default all but the `memory` of pods.");
+          "The resources that may decide a pool's size. By default all but the `memory` of pods and the host preset's disks.");
   static final Setting<Double> TARGET =
       DECLARED.declare(
           "capacity.target-utilization",

@@ -15,6 +15,8 @@ public final class AnomalyJson {
         Json.object(
             json -> {
               json.writeStringField("id", anomaly.id());
+              json.writeStringField(
+                  "incident", anomaly.incident().isEmpty() ? anomaly.id() : anomaly.incident());
               Json.series(json, anomaly.series());
               if (anomaly.traits().pool() != null) {
                 json.writeStringField("memberOf", anomaly.traits().pool());
@@ -23,6 +25,9 @@ public final class AnomalyJson {
               json.writeStringField("state", anomaly.open() ? "open" : "closed");
               json.writeStringField("kind", anomaly.type().label());
               Json.time(json, "openedAt", anomaly.opened());
+              if (anomaly.fullAt() != 0) {
+                Json.time(json, "fullAt", anomaly.fullAt() / 60_000 * 60_000);
+              }
               Json.numberIfKnown(json, "actual", anomaly.actual());
               Json.numberIfKnown(json, "expected", anomaly.expected());
               Json.number(json, "score", anomaly.score());

@@ -1,54 +1,74 @@
 package dev.tidemark.job.graph;
-import java.util.SplittableRandom;
-import dev.tidemark.models.series.Sample;
-import java.util.function.IntToDoubleFunction;
-import java.util.Map;
-import dev.tidemark.job.wire.BadRecord;
-import java.util.List;
-import dev.tidemark.models.series.Kind;
-import dev.tidemark.models.capacity.Decision;
-import org.junit.jupiter.api.Test;
-import dev.tidemark.models.series.Traits;
-import dev.tidemark.models.series.SeriesKey;
-import static org.assertj.core.api.Assertions.assertThat;
+
 import static dev.tidemark.job.graph.PipelineRun.DAY;
 import static dev.tidemark.job.graph.PipelineRun.HOUR;
 import static dev.tidemark.job.graph.PipelineRun.timeOf;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.job.wire.BadRecord;
+import dev.tidemark.models.capacity.Decision;
+import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.series.Sample;
+import dev.tidemark.models.series.SeriesKey;
+import dev.tidemark.models.series.Traits;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.IntToDoubleFunction;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("slow")
 class RecurringLoadTest {
   private static final int LEAD = 3;
 
   private final SplittableRandom random = new SplittableRandom(1);
 
   private PipelineRun run(int days, IntToDoubleFunction demand) throws BadRecord {
-    return PipelineRun.of(Map.of(), days * DAY, (step, decisions) -> List.of(Sample.of(SeriesKey.entity("host", "cpu").as(Kind.MEMBER), timeOf(step),
-        demand.applyAsDouble(step) * (1 + 0.03 * random.nextGaussian()), new Traits(2, "web", Map.of()))));
+    return PipelineRun.of(
+        Map.of(),
+        days * DAY,
+        (step, decisions) ->
+            List.of(
+                Sample.of(
+                    SeriesKey.entity("host", "cpu").as(Kind.MEMBER),
+                    timeOf(step),
+                    demand.applyAsDouble(step) * (1 + 0.03 * random.nextGaussian()),
+                    new Traits(2, "web", Map.of()))));
   }
 
   private static double supply(PipelineRun run, int step) {
-    return 2 * run.between(step - LEAD, step).stream().mapToInt(Decision::units).min().orElseThrow();
+    return 2
+        * run.between(step - LEAD, step).stream().mapToInt(Decision::units).min().orElseThrow();
   }
 
   @Test
   void aWeeklyJobIsProvidedForFromItsFourthRunWithoutAnAlarm() throws BadRecord {
     int start = 6 * DAY + 6 * HOUR;
     PipelineRun run = run(35, step -> Math.floorMod(step - start, 7 * DAY) < HOUR ? 40 : 10);
-    assertThat(List.of(supply(run, start + 21 * DAY), supply(run, start + 28 * DAY))).allMatch(supply -> supply >= 36);
+    assertThat(List.of(supply(run, start + 21 * DAY), supply(run, start + 28 * DAY)))
+        .allMatch(supply -> supply >= 36);
     assertThat(supply(run, start + 27 * DAY)).isLessThan(16);
-    assertThat(run.anomalies()).isNotEmpty().allMatch(anomaly -> anomaly.opened() < timeOf(21 * DAY));
+    assertThat(run.anomalies())
+        .isNotEmpty()
+        .allMatch(anomaly -> anomaly.opened() < timeOf(21 * DAY));
   }
 
   @Test
   void theRampsAfterAQuietMondayAreCovered() throws BadRecord {
-    IntToDoubleFunction demand = step -> {
-      double hour = (double) (step % DAY) / HOUR;
-      boolean working = step / DAY % 7 < 5 && step / DAY != 14;
-      return 8 + (working ? 32 : 3.2) * Math.max(0, Math.min(1, Math.min(hour - 7, 20 - hour) / 2));
-    };
+    IntToDoubleFunction demand =
+        step -> {
+          double hour = (double) (step % DAY) / HOUR;
+          boolean working = step / DAY % 7 < 5 && step / DAY != 14;
+          return 8
+              + (working ? 32 : 3.2) * Math.max(0, Math.min(1, Math.min(hour - 7, 20 - hour) / 2));
+        };
     PipelineRun run = run(22, demand);
     for (int day : new int[] {15, 21}) {
       for (int step = day * DAY + 6 * HOUR; step < day * DAY + 11 * HOUR; step++) {
-        assertThat(supply(run, step)).as("step %d", step).isGreaterThan(0.9 * demand.applyAsDouble(step));
+        assertThat(supply(run, step))
+            .as("step %d", step)
+            .isGreaterThan(0.9 * demand.applyAsDouble(step));
       }
     }
   }

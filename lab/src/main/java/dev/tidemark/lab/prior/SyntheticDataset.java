@@ -47,10 +47,12 @@ final class SyntheticDataset {
 
   private static int share(Archetype archetype) {
     return switch (archetype) {
-      case SERVICE, CLUSTER -> 6; case IDLE -> 5;
+      case SERVICE, CLUSTER -> 6;
+      case IDLE -> 5;
       case GRID -> 4;
       case BATCH, ELASTIC, QUEUE -> 3;
-      case STORAGE, WEEKLY, GROWING -> 2; case SWITCHING -> 1;
+      case STORAGE, WEEKLY, GROWING -> 2;
+      case SWITCHING -> 1;
     };
   }
 

@@ -12,11 +12,13 @@ import dev.tidemark.models.capacity.Strategy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Deployments that obey the shipped settings for Kubernetes, for two days from a cold start. */
+@Tag("slow")
 class ClosedLoopTest {
   private static final int MINUTES = 2 * Service.DAY;
 
@@ -45,9 +47,10 @@ class ClosedLoopTest {
     Bill predicted = Strategy.TIDEMARK.bill(course);
     Bill actual = Strategy.ACTUAL.bill(course);
     int from = MINUTES - (int) predicted.steps();
+double surplusUse = service.idleCores * (watched.meanPods(from) - obeyed.meanPods(from));
 
     assertThat(60 * predicted.unitHours() / predicted.steps())
-        .isCloseTo(obeyed.meanPods(from), withinPercentage(10));
+        .isCloseTo(obeyed.meanPods(from) + surplusUse, withinPercentage(4));
     assertThat(60 * actual.unitHours() / actual.steps())
         .isCloseTo(watched.meanPods(from), withinPercentage(1));
   }

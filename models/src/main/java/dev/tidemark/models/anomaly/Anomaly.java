@@ -1,8 +1,10 @@
 package dev.tidemark.models.anomaly;
 
+import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -16,6 +18,9 @@ import java.util.Locale;
  * @param time the step at which this record was
  * @param actual NaN for a silence
  * @param score from 0.5, at the threshold, towards 1
+ * @param fullAt when a trend will reach the capacity; otherwise 0
+ * @param incident the id of the first of the episodes that share its cause; empty until it is
+ *     grouped
  */
 public record Anomaly(
     SeriesKey series,
@@ -27,7 +32,22 @@ public record Anomaly(
     double actual,
     double expected,
     double score,
-    String reason) {
+    String reason,
+    long fullAt,
+    String incident) {
+  public Anomaly(
+      SeriesKey series,
+      Traits traits,
+      Type type,
+      long opened,
+      long time,
+      boolean open,
+      double actual,
+      double expected,
+      double score,
+      String reason) {
+    this(series, traits, type, opened, time, open, actual, expected, score, reason, 0, "");
+  }
 
   /** What is odd. */
   public enum Type {
@@ -37,7 +57,8 @@ public record Anomaly(
     OUT_OF_SEASON,
     SILENT,
     UNDERUSED,
-    OVERLOADED;
+    OVERLOADED,
+    TREND;
 
     public String label() {
       return name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -45,14 +66,23 @@ public record Anomaly(
   }
 
   /**
-   * The same for both records of an episode. A series may stand out from its peers and its past at
-   * once.
+   * The same for both records of an episode. A series may stand out from its peers and its past,
+   * and have a trend, all at once.
    */
   public String id() {
     return series.id()
         + "@"
         + Instant.ofEpochMilli(opened)
-        + (type == Type.UNDERUSED || type == Type.OVERLOADED ? "/peers" : "");
+        + (type == Type.UNDERUSED || type == Type.OVERLOADED
+            ? "/peers"
+            : type == Type.TREND ? "/trend" : "");
+  }
+
+  /** Its pool or, without one, its own entity or class of arrivals. */
+  String subject() {
+    return traits.pool() != null
+        ? Kind.POOL.label() + "/" + traits.pool()
+        : series.kind().label() + "/" + series.name();
   }
 
   /** The score of a deviation of so many margins. */
@@ -81,7 +111,44 @@ public record Anomaly(
 
   Anomaly as(Type other, double highestScore) {
     return new Anomaly(
-        series, traits, other, opened, time, open, actual, expected, highestScore, reason);
+        series,
+        traits,
+        other,
+        opened,
+        time,
+        open,
+        actual,
+        expected,
+        highestScore,
+        reason,
+        fullAt,
+        incident);
+  }
+
+  Anomaly fullAt(long due) {
+    return new Anomaly(
+        series, traits, type, opened, time, open, actual, expected, score, reason, due, incident);
+  }
+
+  Anomaly because(String why) {
+    return new Anomaly(
+        series, traits, type, opened, time, open, actual, expected, score, why, fullAt, incident);
+  }
+
+  Anomaly in(String incidentId) {
+    return new Anomaly(
+        series,
+        traits,
+        type,
+        opened,
+        time,
+        open,
+        actual,
+        expected,
+        score,
+        reason,
+        fullAt,
+        incidentId);
   }
 
   public void write(DataOutput out) throws IOException {
@@ -95,6 +162,8 @@ public record Anomaly(
     out.writeDouble(expected);
     out.writeDouble(score);
     out.writeUTF(reason);
+    out.writeLong(fullAt);
+    out.writeUTF(incident);
   }
 
   public static Anomaly read(DataInput in) throws IOException {
@@ -108,6 +177,8 @@ public record Anomaly(
         in.readDouble(),
         in.readDouble(),
         in.readDouble(),
-        in.readUTF());
+        in.readUTF(),
+        StateVersion.of(in) < 2 ? 0 : in.readLong(),
+        StateVersion.of(in) < 2 ? "" : in.readUTF());
   }
 }

@@ -38,7 +38,7 @@ final class Episode {
     this.candidateRange = candidateRange;
   }
 
-  void observe(Reading reading, DetectorSignals signals, Optional<ThresholdBreach> finding) {
+  void observe(Reading reading, DetectorSignals signals, Optional<Breach> finding) {
     signals.addTo(seen);
     // The first hours hold the jump itself.
     if (reading.time() - opening.time() >= MAX_DURATION / 4) {

@@ -4,6 +4,7 @@ import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Words;
 import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -23,7 +24,11 @@ final class NoveltyDetector {
   private SignalExtractor extractor = new SignalExtractor();
   private NormalRange normalRange = new NormalRange();
   private RecurrenceFilter recurrences = new RecurrenceFilter();
+  private DurationTests durations = new DurationTests();
   private @Nullable Episode episode;
+
+  /** The last step that was left out of the normal range. */
+  private long lastLeftOut = Long.MIN_VALUE / 2;
 
   /**
    * An extra margin while the normal range is relearned after a level shift; 0 before any shift.
@@ -32,6 +37,8 @@ final class NoveltyDetector {
 
   void observe(Forecast forecast, Vigilance vigilance, ZoneId zone, Consumer<Anomaly> out) {
     Reading reading = forecast.reading();
+    // State of version 1 doesn't say, so it may have been any step up to this one.
+    lastLeftOut = Math.min(lastLeftOut, reading.time());
     double capacity = reading.traits().capacity();
     float usual =
         normalRange.days() == 0 ? (float) reading.value() : normalRange.mean(DetectorSignals.VALUE);
@@ -40,13 +47,24 @@ final class NoveltyDetector {
             (vigilance.leastDeviation() * (Double.isNaN(capacity) ? Math.abs(usual) : capacity));
     DetectorSignals signals = extractor.observe(forecast, Words.hour(reading.time(), zone), least);
     boolean young = normalRange.days() < FIRST_DAYS;
-    Optional<ThresholdBreach> finding =
+    Optional<Breach> novel =
         young && bootstrapMargin == 0
             ? Optional.empty()
-            : new ThresholdRules(normalRange, vigilance, least, young ? bootstrapMargin : 0)
+            : new ThresholdRules(
+                    normalRange,
+                    vigilance,
+                    least,
+                    young ? bootstrapMargin : 0,
+                    forecast.standing().range())
                 .find(signals, episode != null);
+
+    Optional<Breach> lasting = durations.observe(forecast, vigilance, least);
+    Optional<Breach> finding = novel.or(() -> lasting);
     if (episode == null && finding.isPresent()) {
-      ThresholdBreach first = finding.get();
+      Breach first = finding.get();
+      Breach.Past past =
+          new Breach.Past(
+              normalRange.days(), (double) (reading.time() - lastLeftOut) / NormalRange.DAY);
       episode =
           new Episode(
               Anomaly.opening(
@@ -54,13 +72,14 @@ final class NoveltyDetector {
                   first.type(),
                   first.expected(),
                   first.margins(),
-                  first.reason(signals, Words.clock(reading.time(), zone), normalRange.days())));
+                  first.reason(signals, Words.clock(reading.time(), zone), past)));
       out.accept(episode.opening);
     }
     if (episode == null) {
       normalRange.learn(signals, reading.length());
     } else {
       episode.observe(reading, signals, finding);
+      leaveOut(reading.time());
       follow(episode, reading, out);
     }
   }
@@ -73,6 +92,8 @@ final class NoveltyDetector {
       episode = null;
     } else if (open.hasLasted(reading.time())) {
       out.accept(open.lasted(reading));
+      // What was forecast before is no measure of the new normal.
+      durations = new DurationTests();
       if (open.isSteady(reading)) {
         float shift =
             Math.abs(
@@ -107,6 +128,11 @@ final class NoveltyDetector {
     return true;
   }
 
+  /** Notes a step whose value the normal range doesn't hold. */
+  void leaveOut(long time) {
+    lastLeftOut = time;
+  }
+
   boolean hasEpisode() {
     return episode != null;
   }
@@ -125,6 +151,8 @@ final class NoveltyDetector {
     recurrences.write(out);
     Lists.writeNullable(out, episode, Episode::write);
     out.writeFloat(bootstrapMargin);
+    durations.write(out);
+    out.writeLong(lastLeftOut);
   }
 
   static NoveltyDetector read(DataInput in) throws IOException {
@@ -134,6 +162,12 @@ final class NoveltyDetector {
     detector.recurrences = RecurrenceFilter.read(in);
     detector.episode = Lists.readNullable(in, Episode::read);
     detector.bootstrapMargin = in.readFloat();
+    if (StateVersion.of(in) < 2) {
+      detector.lastLeftOut = Long.MAX_VALUE;
+    } else {
+      detector.durations = DurationTests.read(in);
+      detector.lastLeftOut = in.readLong();
+    }
     return detector;
   }
 }

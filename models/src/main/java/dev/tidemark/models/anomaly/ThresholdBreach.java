@@ -8,9 +8,10 @@ import dev.tidemark.models.series.Words;
  * @param bound the normal value that it has passed
  * @param margins how far beyond it lies; over 1 is a breach
  */
-record ThresholdBreach(int slot, boolean rise, float bound, float expected, double margins) {
-  /** Its kind, as far as the first step shows. */
-  Anomaly.Type type() {
+record ThresholdBreach(int slot, boolean rise, float bound, float expected, double margins)
+    implements Breach {
+  @Override
+  public Anomaly.Type type() {
     if (slot >= DetectorSignals.HOURS) {
       return Anomaly.Type.OUT_OF_SEASON;
     }
@@ -19,29 +20,37 @@ record ThresholdBreach(int slot, boolean rise, float bound, float expected, doub
         : rise ? Anomaly.Type.SPIKE : Anomaly.Type.DROP;
   }
 
-  String reason(DetectorSignals signals, String clock, double days) {
-    String span = days < 2 ? Math.round(24 * days) + " hours" : (long) days + " days";
+  @Override
+  public String reason(DetectorSignals signals, String clock, Past past) {
+    String start = Words.number(signals.value()) + " at " + clock;
+    // Only then does the normal range hold every value of its days.
+    boolean calm = past.calmDays() >= past.days();
+    String span = Words.days(past.days());
+    String limit = Words.number(bound);
     String stayed =
         (rise && bound == 0 ? " stayed at " : rise ? " stayed under " : " stayed over ")
-            + Words.number(bound)
+            + limit
             + " for "
             + span;
-    String start = Words.number(signals.value()) + " at " + clock;
+    String normally = (rise ? " normally at most " : " normally at least ") + limit;
     return switch (slot) {
-      case DetectorSignals.VALUE -> start + "; it has" + stayed;
-      case DetectorSignals.HOUR_MEAN ->
-          Words.number(signals.hourMean())
-              + " over the hour to "
-              + clock
-              + "; the hourly mean has"
-              + stayed;
-      case DetectorSignals.RESIDUAL ->
-          start
-              + ", where "
-              + Words.number(expected)
-              + " was forecast; the greatest surprise in "
-              + span;
-      default -> start + "; this hour has" + stayed;
-    };
+          case DetectorSignals.VALUE -> start + (calm ? "; it has" + stayed : "; it is" + normally);
+          case DetectorSignals.HOUR_MEAN ->
+              Words.number(signals.hourMean())
+                  + " over the hour to "
+                  + clock
+                  + (calm ? "; the hourly mean has" + stayed : "; the hourly mean is" + normally);
+          case DetectorSignals.RESIDUAL ->
+              start
+                  + ", where "
+                  + Words.number(expected)
+                  + " was forecast"
+                  + (calm ? "; the greatest surprise in " + span : "");
+          // An hour's range leaves out what lasts under twenty minutes.
+          default -> start + "; at this hour it is" + normally;
+        }
+        + (calm || past.calmDays() < 1.0 / 24
+            ? ""
+            : "; it was last abnormal " + Words.days(past.calmDays()) + " ago");
   }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.models.anomaly;
 
+import dev.tidemark.models.features.HourlyRange;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param bootstrapMargin a further margin, in the series' unit
  */
 record ThresholdRules(
-    NormalRange normalRange, Vigilance vigilance, float least, float bootstrapMargin) {
+    NormalRange normalRange,
+    Vigilance vigilance,
+    float least,
+    float bootstrapMargin,
+    HourlyRange hourlyRange) {
   // For the value, the hourly mean and the normalized residual.
   private static final float[] RANGE_SHARES = {0.05f, 0.05f, 0.3f};
   private static final float[] NOISES = {0.55f, 1.3f, 2};
@@ -29,18 +34,20 @@ record ThresholdRules(
   private static final float LEAST_SWING = 0.45f;
 
   /** A value within this many band widths of its forecast was foreseen. */
-  private static final float EXPECTED_RESIDUAL = 0.85f;
+  private static final float EXPECTED_RESIDUAL = 1;
 
   /**
    * The first breach, if any.
    *
    * @param ongoing whether an episode is open, which the forecast may have followed
    */
-  Optional<ThresholdBreach> find(DetectorSignals signals, boolean ongoing) {
+  Optional<Breach> find(DetectorSignals signals, boolean ongoing) {
     // A new extreme that was forecast, such as a larger nightly job, is no anomaly.
     boolean foreseen = !ongoing && Math.abs(signals.normalizedResidual()) < EXPECTED_RESIDUAL;
+    // The normal range leaves episodes out, so what is often in one would never become normal.
+    boolean rare = ongoing || hourlyRange.isRare(signals.value());
     ThresholdBreach found =
-        foreseen
+        foreseen || !rare
             ? null
             : beyond(
                 DetectorSignals.VALUE,
@@ -57,7 +64,7 @@ record ThresholdRules(
               ? outOfSeason(signals, signals.floor(), signals.ceiling())
               : outOfSeason(signals, signals.value(), signals.value());
     }
-    if (found == null) {
+    if (found == null && rare) {
       found =
           normalizedResidual != null
               ? normalizedResidual

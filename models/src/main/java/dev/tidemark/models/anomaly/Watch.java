@@ -6,6 +6,7 @@ import dev.tidemark.models.series.Exclusions;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Words;
 import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -13,7 +14,7 @@ import java.time.ZoneId;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The monitor of one series: it detects anomalous values and missing data. */
+/** The monitor of one series: it detects anomalous values, trends and missing data. */
 public final class Watch {
   /** No time at which the watch must be woken. */
   public static final long NEVER = Long.MAX_VALUE;
@@ -24,6 +25,8 @@ public final class Watch {
   private static final float GAP_RATE = 0.02f;
 
   private NoveltyDetector detector = new NoveltyDetector();
+  private TrendDetector trend = new TrendDetector();
+  private RoutineGaps routineGaps = new RoutineGaps();
   private RecurrenceFilter silences = new RecurrenceFilter();
   private @Nullable Reading last;
   private @Nullable Anomaly silence;
@@ -66,20 +69,39 @@ public final class Watch {
       silence = null;
     }
     if (reading.isFirst() || last == null) {
+      trend.retire(reading.time(), out);
+      trend = new TrendDetector();
       detector = new NoveltyDetector();
       usualGap = (float) reading.length();
     } else {
       usualGap +=
           GAP_RATE * (Math.min((float) (reading.time() - last.time()), 4 * usualGap) - usualGap);
+      if (reading.time() - last.time()
+          > Math.max(2 * usualGap, vigilance.silence().toMillis() / 2f)) {
+        routineGaps.add(reading.time(), reading.time() - last.time());
+      }
     }
     last = reading;
-    if (!reading.basis().excluded()) {
-      detector.observe(forecast, vigilance, zone, out);
+    if (reading.basis().excluded()) {
+      detector.leaveOut(reading.time());
+    } else if (!PerMember.appliesTo(reading.series())) {
+      judge(forecast, vigilance, zone, out);
+    } else if (reading.basis().count() > 0) {
+      judge(
+          PerMember.of(forecast),
+          PerMember.risesOnly(vigilance),
+          zone,
+          anomaly -> out.accept(anomaly.because("per member: " + anomaly.reason())));
     }
     deadline =
         isYoung(reading) && !detector.hasEpisode()
             ? NEVER
             : reading.time() + silenceTimeout(reading, vigilance);
+  }
+
+  private void judge(Forecast forecast, Vigilance vigilance, ZoneId zone, Consumer<Anomaly> out) {
+    detector.observe(forecast, vigilance, zone, out);
+    trend.observe(forecast.reading(), vigilance, out);
   }
 
   /** A series with under a day of data may fall silent without an alarm. */
@@ -96,6 +118,7 @@ public final class Watch {
       if (silence != null) {
         out.accept(
             silence.closing(now, Double.NaN, "no data for a day; the series is taken as retired"));
+        trend.retire(now, out);
         silence = null;
         deadline = NEVER;
       } else if (isYoung(last)) {
@@ -120,6 +143,9 @@ public final class Watch {
           out.accept(silence);
         }
         silences.add(now, new MinMaxTable(0));
+        if (silence == null) {
+          trend.retire(now, out);
+        }
         deadline = silence == null ? NEVER : now + RETIRED / last.length() * last.length();
       }
     }
@@ -127,7 +153,10 @@ public final class Watch {
 
   /** In whole steps. */
   private long silenceTimeout(Reading reading, Vigilance vigilance) {
-    double wait = Math.max((double) vigilance.silence().toMillis(), 2.5 * usualGap);
+    double wait =
+        Math.max(
+            (double) vigilance.silence().toMillis(),
+            Math.max(2.5 * usualGap, 1.5 * routineGaps.lengthAt(reading.time())));
     return (long) Math.ceil(wait / reading.length()) * reading.length();
   }
 
@@ -138,6 +167,8 @@ public final class Watch {
     Lists.writeNullable(out, silence, Anomaly::write);
     out.writeFloat(usualGap);
     out.writeLong(deadline);
+    trend.write(out);
+    routineGaps.write(out);
   }
 
   public static Watch read(DataInput in) throws IOException {
@@ -148,6 +179,10 @@ public final class Watch {
     watch.silence = Lists.readNullable(in, Anomaly::read);
     watch.usualGap = in.readFloat();
     watch.deadline = in.readLong();
+    if (StateVersion.of(in) >= 2) {
+      watch.trend = TrendDetector.read(in);
+      watch.routineGaps = RoutineGaps.read(in);
+    }
     return watch;
   }
 }

@@ -96,15 +96,16 @@ final class CalendarEffects {
       return prediction;
     }
     double offset = OFFSET * Math.max(0, high);
-    double factor = factorOf(open);
+    double announced = factorOf(open);
     double ratio = learnedRatio(open, target);
-    // Demand that has risen before its window opens is in the forecast already.
-    double early = high > 0 ? prediction.curve()[Curves.P50] / (USUAL_OVER_HIGH * high) : 1;
-    factor /= Math.max(1, Math.min(early, factor * ratio));
+
     double carried = open.containsAll(openNow) ? correction : 1;
     double spread = UNCERTAINTY * Math.abs(Math.log(Math.max(OFFSET, ratio * carried)));
     float[] curve = new float[Curves.KNOTS];
     for (int knot = 0; knot < curve.length; knot++) {
+      // Demand that has risen before its window opens is in the forecast already.
+      double early = high > 0 ? prediction.curve()[knot] / (USUAL_OVER_HIGH * high) : 1;
+      double factor = announced / Math.max(1, Math.min(early, announced * ratio));
       double expected = factor * ((prediction.curve()[knot] + offset) * ratio - offset);
       curve[knot] =
           (float)

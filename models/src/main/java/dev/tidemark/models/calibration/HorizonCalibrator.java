@@ -1,6 +1,5 @@
 package dev.tidemark.models.calibration;
 
-
 import dev.tidemark.models.features.Standing;
 import dev.tidemark.models.learning.Candidates;
 import dev.tidemark.models.numeric.Curves;
@@ -141,7 +140,9 @@ final class HorizonCalibrator {
     float excess = (losses.get(candidate) - best) / (best + Float.MIN_NORMAL);
     // Forecasts that overlap err together, so the evidence is counted in whole horizons.
     float evidence = losses.count(NETWORK) * stride / horizon;
-    return FastExp.of(-Math.min(20, SOFTMAX_GAIN * evidence / (evidence + EVIDENCE_PRIOR) * Math.min(excess, 10)));
+    return FastExp.of(
+        -Math.min(
+            20, SOFTMAX_GAIN * evidence / (evidence + EVIDENCE_PRIOR) * Math.min(excess, 10)));
   }
 
   Prediction predict(Reading reading, Standing standing, Candidates candidates) {

@@ -69,7 +69,7 @@ public record Policy(
       return false;
     }
     return scaleOn.isEmpty()
-        ? owner == null || !resource.equals("memory")
+        ? !reading.series().isDisk() && (owner == null || !resource.equals("memory"))
         : scaleOn.contains(resource);
   }
 

@@ -67,8 +67,11 @@ public final class Anchors {
           new Input<>("smooth-scaled", Driver.DAILY, Anchors::scaled),
           new Input<>("last-week-exact", Driver.LAST_WEEK, h -> h.season.lastWeekExact),
           new Input<>("highest", Driver.DAILY, h -> h.season.highest),
-new Input<>("last-by-similar-days", Driver.DAILY, h -> h.series.last + h.season.similarMedian - h.series.season.similarMedian),
-new Input<>("profile", Driver.DAILY, h -> h.profile),
+          new Input<>(
+              "last-by-similar-days",
+              Driver.DAILY,
+              h -> h.series.last + h.season.similarMedian - h.series.season.similarMedian),
+          new Input<>("profile", Driver.DAILY, h -> h.profile),
           new Input<>(
               "last-by-profile",
               Driver.DAILY,
@@ -155,6 +158,8 @@ new Input<>("profile", Driver.DAILY, h -> h.profile),
   static final int MEDIAN = pointNamed("median");
   static final int HOURLY_REPEAT = pointNamed("hourly-repeat");
   static final int EARLIER_WEEKS = pointNamed("earlier-weeks");
+
+  static final int DRIFT = pointNamed("drift");
 
   /** A series, and the step that is forecast. */
   private record Target(

@@ -17,9 +17,13 @@ final class CoarseHistory {
   /** A year, and the weeks before its first days. */
   static final int POOL_DAYS = 400;
 
+  /** The range is taken afresh once in so many hours. */
+  private static final int RANGE_HOURS = 6;
+
   PeriodMeans hours = new PeriodMeans();
   PeriodMeans days = new PeriodMeans();
   TimeOfDayProfile profile = new TimeOfDayProfile();
+  HourlyRange range = HourlyRange.UNKNOWN;
   private long nextStep;
 
   /** It follows from the days. */
@@ -36,7 +40,10 @@ final class CoarseHistory {
       if (!Float.isNaN(value)) {
         StepCalendar when = timeline.calendar(step);
         profile.add(timeline, when, value, step - firstStep);
-        hours.add(when.localHour, value, WEEKS * Timeline.HOURS_OF_WEEK + 1, 1);
+        if (hours.add(when.localHour, value, WEEKS * Timeline.HOURS_OF_WEEK + 1, 1)
+            && (when.localHour % RANGE_HOURS == 0 || timeline.day < 24)) {
+          range = HourlyRange.of(hours.toArray());
+        }
         // The mean of part of a day says more about which part it was than about the day.
         if (days.add(when.localDay(), value, daysKept, 3 * timeline.day / 4)) {
           trend = Trend.of(days);
@@ -68,6 +75,7 @@ final class CoarseHistory {
     hours.write(out);
     days.write(out);
     profile.write(out);
+    range.write(out);
     out.writeLong(nextStep);
   }
 
@@ -76,6 +84,7 @@ final class CoarseHistory {
     coarse.hours = PeriodMeans.read(in);
     coarse.days = PeriodMeans.read(in);
     coarse.profile = TimeOfDayProfile.read(in);
+    coarse.range = HourlyRange.read(in);
     coarse.nextStep = in.readLong();
     coarse.trend = Trend.of(coarse.days);
     return coarse;

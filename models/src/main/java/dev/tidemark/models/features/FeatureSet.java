@@ -55,7 +55,7 @@ public final class FeatureSet {
     return new Features(
         series.now.context,
         series.last,
-        new Standing(warmingUp, constant, memory.beenNegative),
+        new Standing(warmingUp, constant, memory.beenNegative, memory.coarse.range),
         compute(seriesInputs, series),
         outlooks);
   }

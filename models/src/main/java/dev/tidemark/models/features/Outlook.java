@@ -33,20 +33,25 @@ public record Outlook(int horizon, float scale, float[] inputs, float[] anchors)
   }
 
   /**
-   * Holds knots within a few times the range of the week and the point anchors. The network can
-   * mistake a young, flat series for an idle one that may burst, and then gives extreme tails.
+   * Holds knots within a few times the week's range of that range and of the point anchors. The
+   * network can mistake a young, flat series for an idle one that may burst, and then gives extreme
+   * tails.
    */
   @Internal
-  public void clamp(float[] knots) {
+  public void clamp(float[] knots, boolean warmingUp) {
     int week = curveStart(Anchors.WEEK);
-    float low = anchors[week + Curves.P02];
-    float high = anchors[week + Curves.TOP];
-    for (int point = 0; point < Anchors.POINTS; point++) {
-      low = anchors[point] < low ? anchors[point] : low;
-      high = anchors[point] > high ? anchors[point] : high;
+    float low = Math.min(0, anchors[week + Curves.P02]);
+    float high = Math.max(0, anchors[week + Curves.TOP]);
+    float range = high - low;
+    // The later anchors extrapolate, which from a few values goes anywhere; the drift always can.
+    for (int point = 0; point < (warmingUp ? Anchors.TRACKED : Anchors.POINTS); point++) {
+      if (point != Anchors.DRIFT) {
+        low = anchors[point] < low ? anchors[point] : low;
+        high = anchors[point] > high ? anchors[point] : high;
+      }
     }
     for (int knot = 0; knot < Curves.KNOTS; knot++) {
-      float reach = (high - low) * Math.max(1, Math.abs((float) Curves.probitOfKnot(knot)));
+      float reach = range * Math.max(1, Math.abs((float) Curves.probitOfKnot(knot)));
       knots[knot] = Math.max(low - reach, Math.min(high + reach, knots[knot]));
     }
   }

@@ -53,6 +53,10 @@ final class PeriodMeans {
     return index >= 0 && index < means.length ? means[(int) index] : Float.NaN;
   }
 
+  float[] toArray() {
+    return means.clone();
+  }
+
   void write(DataOutput out) throws IOException {
     Floats.write(out, means);
     out.writeLong(open);

@@ -29,8 +29,9 @@ final class SeasonalLagStats {
   final float lowest;
   final float median;
   final float highest;
-/** The median of the days that are, like this one, working days or weekend. */
-final float similarMedian;
+
+  /** The median of the days that are, like this one, working days or weekend. */
+  final float similarMedian;
 
   /** The mean of this very step of the day. */
   final float mean;
@@ -51,7 +52,9 @@ final float similarMedian;
   SeasonalLagStats(
       StepCalendar when, long now, int week, History history, HourOfWeekProfile profile) {
     float[] values = new float[Timeline.DAYS];
-    int count = 0; float[] similarValues = Floats.unknown(Timeline.DAYS); WeightedMean exact = new WeightedMean();
+    int count = 0;
+    float[] similarValues = Floats.unknown(Timeline.DAYS);
+    WeightedMean exact = new WeightedMean();
     WeightedMean around = new WeightedMean();
     WeightedMean similar = new WeightedMean();
     boolean weekend = StepCalendar.isWeekend(when.dayOfWeek());
@@ -69,7 +72,8 @@ final float similarMedian;
       exact.add(value, weight);
       around.add(nearby, weight);
       if (StepCalendar.isWeekend((when.dayOfWeek() + 7 - day) % 7) == weekend) {
-        similar.add(profile.at(when, day), weight); similarValues[day - 1] = value;
+        similar.add(profile.at(when, day), weight);
+        similarValues[day - 1] = value;
       }
       weight *= DECAY;
     }
@@ -81,7 +85,7 @@ final float similarMedian;
 
     highest = count == 0 ? Float.NaN : values[count - 1];
     similarMedian = FloatSort.median(similarValues, Floats.compact(similarValues));
-mean = exact.value();
+    mean = exact.value();
     smooth = around.value();
     similarDays = similar.value();
     sameWeekday = profile.at(when, 0);

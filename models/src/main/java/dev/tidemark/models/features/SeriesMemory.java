@@ -12,7 +12,6 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * The feature state of one series: its history and running statistics. Nothing in it lies in the
@@ -130,8 +129,8 @@ public final class SeriesMemory {
   /** The median at this time of the earlier working days or weekend days, or else of any days. */
   private float usualAt(Timeline timeline, StepCalendar when) {
     SeasonalLagStats usual = season(timeline, when);
-float median = Float.isNaN(usual.similarMedian) ? usual.median : usual.similarMedian;
-return Float.isNaN(median) ? last() : median;
+    float median = Float.isNaN(usual.similarMedian) ? usual.median : usual.similarMedian;
+    return Float.isNaN(median) ? last() : median;
   }
 
   /**

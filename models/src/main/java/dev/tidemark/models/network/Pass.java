@@ -99,7 +99,7 @@ public final class Pass {
     for (Outlook outlook : features.outlooks()) {
       float[] knots = head(sample, curves.size()).knots;
       FloatSort.sort(knots, knots.length);
-      outlook.clamp(knots);
+      outlook.clamp(knots, features.standing().warmingUp());
       curves.add(outlook.unscale(features.last(), knots, 0));
     }
     return curves;

@@ -1,6 +1,7 @@
 package dev.tidemark.models.pipeline;
 
 import dev.tidemark.models.Internal;
+import dev.tidemark.models.anomaly.Finding;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.pool.PoolSum;
 import dev.tidemark.models.series.Kind;
@@ -31,6 +32,10 @@ public final class Routing {
 
   public static String poolSeriesKey(Reading member) {
     return PoolSum.seriesOf(member).id();
+  }
+
+  public static String incidentKey(Finding finding) {
+    return "incidents";
   }
 
   public static String poolKey(Forecast forecast) {

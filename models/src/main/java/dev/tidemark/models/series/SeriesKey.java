@@ -1,13 +1,23 @@
 package dev.tidemark.models.series;
 
+import dev.tidemark.models.Internal;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 
 /** Names a series: one resource of one entity, pool or class of arrivals. */
 public record SeriesKey(Kind kind, String name, String resource) implements Comparable<SeriesKey> {
+  /** The resource of a file system is this, and its mount point. */
+  @Internal public static final String DISK = "disk:";
+
   public static SeriesKey entity(String name, String resource) {
     return new SeriesKey(Kind.ENTITY, name, resource);
+  }
+
+  /** Whether it is a file system of the host preset. */
+  @Internal
+  public boolean isDisk() {
+    return resource.startsWith(DISK);
   }
 
   public SeriesKey as(Kind other) {

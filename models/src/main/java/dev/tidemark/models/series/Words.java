@@ -43,6 +43,13 @@ public final class Words {
     return clock(time, zone) + " " + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
   }
 
+  /** Whole days or, under two, whole hours; rounded down. */
+  @Internal
+  public static String days(double days) {
+    long hours = (long) (24 * days);
+    return days >= 2 ? (long) days + " days" : hours == 1 ? "1 hour" : hours + " hours";
+  }
+
   /** The local time of day. */
   public static String clock(long time, ZoneId zone) {
     return CLOCK.format(Instant.ofEpochMilli(time).atZone(zone));

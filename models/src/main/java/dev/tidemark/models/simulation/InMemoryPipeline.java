@@ -2,6 +2,8 @@ package dev.tidemark.models.simulation;
 
 import dev.tidemark.models.Internal;
 import dev.tidemark.models.anomaly.Anomaly;
+import dev.tidemark.models.anomaly.Finding;
+import dev.tidemark.models.anomaly.Incidents;
 import dev.tidemark.models.anomaly.Peers;
 import dev.tidemark.models.anomaly.Vigilance;
 import dev.tidemark.models.anomaly.Watch;
@@ -16,6 +18,7 @@ import dev.tidemark.models.network.Model;
 import dev.tidemark.models.pipeline.CalibrateFunction;
 import dev.tidemark.models.pipeline.DecideFunction;
 import dev.tidemark.models.pipeline.FeatureFunction;
+import dev.tidemark.models.pipeline.IncidentFunction;
 import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.models.pipeline.MonitorFunction;
 import dev.tidemark.models.pipeline.PeerFunction;
@@ -49,6 +52,7 @@ public final class InMemoryPipeline {
   private final InMemoryStage<Draft, Forecast, Calibrator> calibrate;
   private final InMemoryStage<Forecast, Anomaly, Watch> monitor;
   private final InMemoryStage<Reading, Anomaly, Peers> comparePeers;
+  private final InMemoryStage<Finding, Anomaly, Incidents> groupIncidents;
   private final InMemoryStage<Forecast, Decision, Planner> decide;
 
   /** The records of one or more steps. */
@@ -88,6 +92,8 @@ public final class InMemoryPipeline {
             forecast -> Routing.seriesKey(forecast.reading()));
     comparePeers =
         new InMemoryStage<>(new PeerFunction(vigilance, stepLength), Routing::poolSeriesKey);
+    groupIncidents =
+        new InMemoryStage<>(new IncidentFunction(vigilance, stepLength), Routing::incidentKey);
     decide =
         new InMemoryStage<>(
             new DecideFunction(stepLength, config.policies(), config.zone()), Routing::poolKey);
@@ -116,8 +122,14 @@ public final class InMemoryPipeline {
     List<Forecast> forecasts =
         calibrate.advance(end, learn.advance(end, features.advance(end, series)));
     results.forecasts.addAll(forecasts);
-    results.anomalies.addAll(monitor.advance(end, forecasts));
-    results.anomalies.addAll(comparePeers.advance(end, only(members, Routing::isEntity)));
+    List<Finding> findings = new ArrayList<>();
+    Stream.of(
+            monitor.advance(end, forecasts),
+            comparePeers.advance(end, only(members, Routing::isEntity)))
+        .flatMap(List::stream)
+        .forEach(anomaly -> findings.add(Finding.of(anomaly, stepLength)));
+    only(forecasts, Finding::hasHeadcount).forEach(pool -> findings.add(Finding.headcountOf(pool)));
+    results.anomalies.addAll(groupIncidents.advance(end, findings));
     results.decisions.addAll(decide.advance(end, only(forecasts, Routing::isPool)));
   }
 
@@ -131,7 +143,16 @@ public final class InMemoryPipeline {
   }
 
   private Stream<InMemoryStage<?, ?, ?>> stages() {
-    return Stream.of(resample, sumPools, features, learn, calibrate, monitor, comparePeers, decide);
+    return Stream.of(
+        resample,
+        sumPools,
+        features,
+        learn,
+        calibrate,
+        monitor,
+        comparePeers,
+        groupIncidents,
+        decide);
   }
 
   private static <T> List<T> only(List<T> records, Predicate<T> test) {

@@ -10,7 +10,9 @@ final class DailyPattern implements LoadComponent {
   private final double[] weekdayHeights = new double[7];
   private final double dayStart;
   private final double variation;
-  private final double jitter; private final double holidays; private final double holidayHeight;
+  private final double jitter;
+  private final double holidays;
+  private final double holidayHeight;
   private long day = Long.MIN_VALUE;
   private double height;
   private double targetHeight;
@@ -30,8 +32,8 @@ final class DailyPattern implements LoadComponent {
     // The users are often in another zone than the clock.
     dayStart = random.chance(0.5) ? 0 : random.between(-9, 9);
     variation = random.logBetween(0.01, 0.4);
-holidays = random.oneOf(0.01, 0.02, 0.05);
-holidayHeight = weekendHeight < 1 ? weekendHeight : random.between(0.1, 0.9);
+    holidays = random.oneOf(0.01, 0.02, 0.05);
+    holidayHeight = weekendHeight < 1 ? weekendHeight : random.between(0.1, 0.9);
     jitter = random.maybe(0.5, 0.05, 1);
   }
 
@@ -52,26 +54,28 @@ holidayHeight = weekendHeight < 1 ? weekendHeight : random.between(0.1, 0.9);
   }
 
   /** Flat by day and by night, with straight ramps between. */
-private static double[] openingHours(SeededRandom random) {
-  double opens = random.between(5, 11);
-  double closes = random.between(15, 23);
-  double rampHours = random.logBetween(0.3, 4);
-  double[] shape = new double[SLOTS];
-  for (int slot = 0; slot < SLOTS; slot++) {
-    double hour = 24.0 * slot / SLOTS;
-    shape[slot] = Math.max(0, Math.min(1, Math.min(hour - opens, closes - hour) / rampHours));
+  private static double[] openingHours(SeededRandom random) {
+    double opens = random.between(5, 11);
+    double closes = random.between(15, 23);
+    double rampHours = random.logBetween(0.3, 4);
+    double[] shape = new double[SLOTS];
+    for (int slot = 0; slot < SLOTS; slot++) {
+      double hour = 24.0 * slot / SLOTS;
+      shape[slot] = Math.max(0, Math.min(1, Math.min(hour - opens, closes - hour) / rampHours));
+    }
+    return shape;
   }
-  return shape;
-}
 
-@Override
+  @Override
   public double next(double start, double length) {
     double time = start + length / 2 - dayStart;
     long today = (long) Math.floor(time / 24);
     int weekday = Math.floorMod(today, 7);
     if (today != day) {
       double usual = weekdayHeights[weekday];
-targetHeight = (random.chance(holidays) ? Math.min(usual, holidayHeight) : usual) * random.logNormal(variation);
+      targetHeight =
+          (random.chance(holidays) ? Math.min(usual, holidayHeight) : usual)
+              * random.logNormal(variation);
       height = day == Long.MIN_VALUE ? targetHeight : height;
       shift = jitter * random.normal();
       day = today;

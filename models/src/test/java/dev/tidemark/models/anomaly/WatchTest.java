@@ -35,7 +35,11 @@ class WatchTest {
   private final Random random = new Random(1);
 
   private static List<Forecast> forecasts(int steps, IntToDoubleFunction values) {
-    Forecaster forecaster = ForecastFixture.forecaster(ForecastFixture.STEP, 1, 12);
+    return forecasts(steps, values, 1, HOUR);
+  }
+
+  private static List<Forecast> forecasts(int steps, IntToDoubleFunction values, int... horizons) {
+    Forecaster forecaster = ForecastFixture.forecaster(ForecastFixture.STEP, horizons);
     List<Forecast> forecasts = new ArrayList<>();
     for (int step = 0; step < steps; step++) {
       double value = values.applyAsDouble(step);
@@ -135,7 +139,7 @@ class WatchTest {
     assertThat(found.get(0).time()).isBetween(time(start), time(start + 5));
     assertThat(found.get(0).expected()).isCloseTo(20, within(3.0));
     assertThat(found.get(0).reason())
-        .matches("\\S+ at 03:\\d\\d; this hour has stayed under 2\\S+ for 14 days");
+        .matches("\\S+ at 03:\\d\\d; at this hour it is normally at most 2\\S+");
   }
 
   @Test
@@ -149,6 +153,92 @@ class WatchTest {
                     ? 95
                     : daily(step));
     assertThat(openings(found)).isEqualTo(starts);
+  }
+
+  @Test
+  void aReasonClaimsACalmPastOnlyIfThereWasOne() {
+    assertThat(
+            watch(10 * DAY, step -> step == 6 * DAY || step == 9 * DAY + 100 ? 200 : daily(step)))
+        .filteredOn(Anomaly::open)
+        .extracting(Anomaly::reason)
+        .satisfiesExactly(
+            first ->
+                assertThat(first).matches("200 at 00:00; it has stayed under 6\\S+ for 6 days"),
+            second ->
+                assertThat(second)
+                    .matches(
+                        "200 at 08:20; it is normally at most 6\\S+; it was last abnormal 3 days ago"));
+  }
+
+  private double office(int step, boolean working) {
+    double hour = (double) (step % DAY) / HOUR;
+    return (8 + (working ? 32 : 3) * Math.max(0, Math.min(1, Math.min(hour - 7, 20 - hour) / 2)))
+        * (1 + 0.03 * random.nextGaussian());
+  }
+
+  @Test
+  void aWorkingDayAtTheWeekendsLevelIsReportedByLateMorning() {
+    int dead = 9;
+    List<Anomaly> found =
+        watch(
+            forecasts(
+                (dead + 8) * DAY,
+                step -> office(step, step / DAY % 7 < 5 && step / DAY != dead),
+                1,
+                HOUR,
+                DAY),
+            DEFAULT);
+    assertThat(openings(found))
+        .singleElement()
+        .satisfies(
+            step ->
+                assertThat(step)
+                    .isBetween((long) dead * DAY + 7 * HOUR, (long) dead * DAY + 11 * HOUR));
+  }
+
+  @Test
+  void aDeviationWithinEarlierPeaksIsReportedIfItLasts() {
+    int start = 10 * DAY;
+    List<Anomaly> found =
+        watch(
+            11 * DAY,
+            step ->
+                step % 97 == 0
+                    ? 90
+                    : (step >= start && step < start + 4 * HOUR ? 35 : 20) + random.nextGaussian());
+    assertThat(openings(found))
+        .singleElement()
+        .satisfies(step -> assertThat(step).isBetween((long) start, start + 2L * HOUR));
+  }
+
+  @Test
+  void aLeakIsATrendThatSaysWhenItWillBeFull() {
+    List<Anomaly> found =
+        watch(
+            24 * DAY,
+            step ->
+                Math.min(96, 40 + 4 * Math.max(0, (double) step / DAY - 7))
+                    + office(step, true) / 16
+                    + 0.5 * random.nextGaussian());
+    assertThat(found)
+        .extracting(Anomaly::type, Anomaly::open)
+        .containsExactly(tuple(Anomaly.Type.TREND, true), tuple(Anomaly.Type.TREND, false));
+    assertThat(found.get(0).actual()).isLessThan(60);
+    assertThat(found.get(0).fullAt()).isBetween(time(20 * DAY), time(24 * DAY));
+    assertThat(found.get(0).reason())
+        .matches(
+            "\\S+, and rising by [34]\\S+ a day; at that pace it reaches its capacity of 100 in 1[0-3] days");
+  }
+
+  @Test
+  void steadyGrowthIsReportedOnlyNearTheCapacity() {
+    assertThat(watch(20 * DAY, step -> 55 + 2.0 * step / DAY + 0.1 * random.nextGaussian()))
+        .singleElement()
+        .satisfies(
+            anomaly -> {
+              assertThat(anomaly.type()).isEqualTo(Anomaly.Type.TREND);
+              assertThat(anomaly.actual()).isBetween(85.0, 88.0);
+            });
   }
 
   @Test

@@ -1,13 +1,15 @@
 package dev.tidemark.models.features;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.tidemark.models.ForecastFixture;
+import java.io.IOException;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.DoubleSummaryStatistics;
-import dev.tidemark.models.ForecastFixture;
-import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PeriodMeansTest {
   @Test

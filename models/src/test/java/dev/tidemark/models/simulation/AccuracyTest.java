@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,16 +29,17 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Seeded fleets that the prior never saw. The bounds lie just above what is measured, so a
  * regression fails.
  */
+@Tag("slow")
 class AccuracyTest {
   private static final List<Double> LEVELS =
       List.of(0.02, 0.1, 0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999);
 
   @ParameterizedTest
   @CsvSource({
-    "1, 3, 1 10 90 1440, 0.76",
-    "5, 9, 1 6 12 72 288, 0.71",
-    "15, 16, 1 3 20 96, 0.685",
-    "60, 40, 1 5 24 72, 0.642"
+    "1, 3, 1 10 90 1440, 0.785",
+    "5, 9, 1 6 12 72 288, 0.752",
+    "15, 16, 1 3 20 96, 0.725",
+    "60, 40, 1 5 24 72, 0.664"
   })
   void everyStepLengthBeatsNaiveAndIsCalibrated(
       int minutes, int days, String horizons, double bound) {

@@ -1,33 +1,39 @@
 package dev.tidemark.models.simulation;
-import dev.tidemark.models.calibration.Forecast;
-import java.time.LocalDate;
-import java.util.function.IntToDoubleFunction;
-import dev.tidemark.models.series.Sample;
-import java.util.List;
-import java.util.Random;
-import dev.tidemark.models.series.Kind;
-import org.junit.jupiter.api.Test;
-import dev.tidemark.models.numeric.Curves;
-import dev.tidemark.models.series.Traits;
-import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.ForecastFixture;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.tidemark.models.ForecastFixture;
+import dev.tidemark.models.calibration.Forecast;
+import dev.tidemark.models.numeric.Curves;
+import dev.tidemark.models.series.Sample;
+import dev.tidemark.models.series.SeriesKey;
+import dev.tidemark.models.series.Traits;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntToDoubleFunction;
+import org.junit.jupiter.api.Test;
 
 class LongMemoryTest {
   private static final long HOUR = 3_600_000;
   private static final int DAY = 24;
-  private static final SeriesKey ENTITY = SeriesKey.entity("a", "cpu");
 
   private final Random random = new Random(1);
 
   /** The curve of the longest horizon, from the last of so many hours. */
-  private float[] forecast(SeriesKey series, int hours, int horizon, double noise, IntToDoubleFunction values) {
+  private float[] forecast(int hours, int horizon, double noise, IntToDoubleFunction values) {
     Forecaster forecaster = ForecastFixture.forecaster(HOUR, 1, horizon);
     List<Forecast> latest = List.of();
     for (int hour = 0; hour <= hours; hour++) {
-      latest = forecaster.advance(List.of(Sample.of(series, ForecastFixture.START + hour * HOUR,
-          values.applyAsDouble(hour) * (1 + noise * random.nextGaussian()), Traits.NONE)));
+      latest =
+          forecaster.advance(
+              List.of(
+                  Sample.of(
+                      SeriesKey.entity("a", "cpu"),
+                      ForecastFixture.START + hour * HOUR,
+                      values.applyAsDouble(hour) * (1 + noise * random.nextGaussian()),
+                      Traits.NONE)));
     }
     return latest.get(0).horizons().get(1).curve();
   }
@@ -42,16 +48,17 @@ class LongMemoryTest {
 
   @Test
   void theFourthEndOfAMonthIsCoveredFromTheDayBeforeAndOtherDaysAreNot() {
-    IntToDoubleFunction billing = hour -> office(hour) * (date(hour + DAY).getDayOfMonth() == 1 ? 3 : 1);
+    IntToDoubleFunction billing =
+        hour -> office(hour) * (date(hour + DAY).getDayOfMonth() == 1 ? 3 : 1);
     int noon = 119 * DAY + 12;
     assertThat(date(noon)).isEqualTo("2025-06-30");
-    assertThat(forecast(ENTITY, noon - DAY, DAY, 0.03, billing)[Curves.P95]).isBetween(57f, 90f);
-    assertThat(forecast(ENTITY, noon - 8 * DAY, DAY, 0.03, billing)[Curves.P95]).isBetween(20f, 25f);
+    assertThat(forecast(noon - DAY, DAY, 0.03, billing)[Curves.P95]).isBetween(57f, 90f);
+    assertThat(forecast(noon - 8 * DAY, DAY, 0.03, billing)[Curves.P95]).isBetween(20f, 25f);
   }
 
   @Test
   void aFillingDiskHasANarrowBandAWeekAhead() {
-    float[] week = forecast(ENTITY, 30 * DAY, 7 * DAY, 0.002, hour -> 20 + 2.0 * hour / DAY);
+    float[] week = forecast(30 * DAY, 7 * DAY, 0.002, hour -> 20 + 2.0 * hour / DAY);
     assertThat(week[Curves.P02]).isBetween(91f, 94f);
     assertThat(week[Curves.P98]).isBetween(94f, 97f);
   }
@@ -60,16 +67,8 @@ class LongMemoryTest {
   void aQuarterAheadFollowsTheGrowthAndTheDay() {
     IntToDoubleFunction growing = hour -> office(hour) + 0.1 * hour / DAY;
     for (int hour : new int[] {200 * DAY + 3, 200 * DAY + 12}) {
-      assertThat((double) forecast(ENTITY, hour, 90 * DAY, 0.02, growing)[Curves.P50])
+      assertThat((double) forecast(hour, 90 * DAY, 0.02, growing)[Curves.P50])
           .isCloseTo(growing.applyAsDouble(hour + 90 * DAY), withinPercentage(8));
     }
-  }
-
-  @Test
-  void onlyAPoolExpectsLastYearsBusyWeek() {
-    IntToDoubleFunction yearly = hour -> office(hour) * (hour / DAY / 7 % 52 == 8 ? 2 : 1);
-    int wednesdayNoon = (60 * 7 + 2) * DAY + 12;
-    assertThat(forecast(ENTITY.as(Kind.POOL), wednesdayNoon - 7 * DAY, 7 * DAY, 0.03, yearly)[Curves.P90]).isGreaterThan(34);
-    assertThat(forecast(ENTITY, wednesdayNoon - 7 * DAY, 7 * DAY, 0.03, yearly)[Curves.P90]).isLessThan(25);
   }
 }

@@ -2,6 +2,8 @@ package dev.tidemark.operators.state;
 
 import dev.tidemark.models.Internal;
 import dev.tidemark.models.anomaly.Anomaly;
+import dev.tidemark.models.anomaly.Finding;
+import dev.tidemark.models.anomaly.Incidents;
 import dev.tidemark.models.anomaly.Peers;
 import dev.tidemark.models.batch.Arrivals;
 import dev.tidemark.models.batch.Job;
@@ -79,6 +81,14 @@ public final class Formats {
       held("watch", WatchOperator.Armed::write, WatchOperator.Armed::read);
   public static final Format<Held<Peers>> PEERS = held("peers", Peers::write, Peers::read);
   public static final Format<Anomaly> ANOMALY = define("anomaly", Anomaly::write, Anomaly::read);
+
+  @Internal
+  public static final Format<Finding> FINDING = define("finding", Finding::write, Finding::read);
+
+  @Internal
+  public static final Format<Held<Incidents>> INCIDENTS =
+      held("incidents", Incidents::write, Incidents::read);
+
   public static final Format<Held<Archive>> ARCHIVE =
       held("archive", Archive::write, Archive::read);
   public static final Format<Bank> BANK = define("bank", Bank::write, Bank::read);

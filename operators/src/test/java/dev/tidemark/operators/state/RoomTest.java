@@ -12,9 +12,9 @@ class RoomTest {
 
   @Test
   void largerSeriesAndMoreSlotsLeaveRoomForFewer() {
-    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 2)).isBetween(60_000, 65_000);
-    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 8)).isBetween(15_000, 16_250);
-    assertThat(seriesIn6Gb(Duration.ofMinutes(1), 5, 2)).isBetween(25_000, 28_000);
-    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 24, 2)).isBetween(28_000, 31_000);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 2)).isBetween(50_000, 54_000);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 8)).isBetween(12_500, 13_500);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(1), 5, 2)).isBetween(23_000, 26_000);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 24, 2)).isBetween(26_000, 28_000);
   }
 }

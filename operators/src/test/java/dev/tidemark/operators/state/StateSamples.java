@@ -1,5 +1,8 @@
 package dev.tidemark.operators.state;
 
+import dev.tidemark.models.anomaly.Anomaly;
+import dev.tidemark.models.anomaly.Finding;
+import dev.tidemark.models.anomaly.Incidents;
 import dev.tidemark.models.anomaly.Peers;
 import dev.tidemark.models.anomaly.Vigilance;
 import dev.tidemark.models.anomaly.Watch;
@@ -26,6 +29,7 @@ import dev.tidemark.models.network.Hyperparameters;
 import dev.tidemark.models.network.Model;
 import dev.tidemark.models.network.ModelSpec;
 import dev.tidemark.models.network.Network;
+import dev.tidemark.models.network.Prior;
 import dev.tidemark.models.pipeline.FeatureFunction;
 import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.models.pipeline.PipelineConfig;
@@ -97,6 +101,8 @@ final class StateSamples {
     samples.metrics();
     samples.pods();
     samples.overhead();
+    samples.incidents();
+    samples.halfHours();
     samples.retraining();
     samples.racann();
     samples.batchJobs();
@@ -164,7 +170,14 @@ final class StateSamples {
     for (int step = 0; step < STEPS; step++) {
       List<Sample> samples = samples(step);
       samples.forEach(sample -> visitor.visit(Formats.SAMPLE, sample));
-      for (Forecast forecast : pipeline.advance(START + step * HOUR, samples).forecasts()) {
+      InMemoryPipeline.Results results = pipeline.advance(START + step * HOUR, samples);
+      results.anomalies().stream()
+          .filter(Anomaly::open)
+          .forEach(anomaly -> visitor.visit(Formats.FINDING, Finding.of(anomaly, HOUR)));
+      for (Forecast forecast : results.forecasts()) {
+        if (Finding.hasHeadcount(forecast)) {
+          visitor.visit(Formats.FINDING, Finding.headcountOf(forecast));
+        }
         visitor.visit(
             Formats.FORECAST,
             new Forecast(
@@ -252,6 +265,9 @@ final class StateSamples {
       samples.forEach(sample -> visitor.visit(Formats.SAMPLE, sample));
       InMemoryPipeline.Results results = pipeline.advance(START + step * HOUR, samples);
 
+      results.forecasts().stream()
+          .filter(Finding::hasHeadcount)
+          .forEach(pool -> visitor.visit(Formats.FINDING, Finding.headcountOf(pool)));
       results
           .forecasts()
           .forEach(
@@ -260,6 +276,68 @@ final class StateSamples {
           .states()
           .filter(state -> !(state instanceof LearnFunction.State))
           .forEach(this::visitState);
+    }
+  }
+
+  /**
+   * Hosts in no pool that leak at two paces, fall silent together again and again, and have a dead
+   * day.
+   */
+  private void incidents() {
+    InMemoryPipeline pipeline = pipeline();
+    for (int step = 0; step < 230; step++) {
+      List<Sample> samples = new ArrayList<>();
+      for (int host = 0; host < 3 && !(step > 100 && step < 150 && step % 10 < 5); host++) {
+        samples.add(
+            Sample.of(
+                SeriesKey.entity("edge" + host, "cpu"),
+                START + step * HOUR,
+                10 + random.nextDouble(),
+                Traits.NONE));
+      }
+      samples.add(
+          Sample.of(
+              SeriesKey.entity("shop", "cpu"),
+              START + step * HOUR,
+              step % 24 > 8 && step < 216 ? 50 + random.nextDouble() : 5,
+              Traits.NONE));
+      for (int pace = 1; pace <= 2; pace++) {
+        samples.add(
+            Sample.of(
+                SeriesKey.entity("leak" + pace, "memory"),
+                START + step * HOUR,
+                pace * step,
+                new Traits(250 * pace, null, Map.of())));
+      }
+      pipeline.advance(START + step * HOUR, samples);
+      pipeline
+          .states()
+          .filter(state -> state instanceof Watch || state instanceof Incidents)
+          .forEach(this::visitState);
+    }
+  }
+
+  private void halfHours() {
+    Forecaster forecaster =
+        new Forecaster(
+            Duration.ofMinutes(30), ZoneOffset.UTC, new int[] {4}, Prior.load(), new Cohort());
+    Watch watch = new Watch();
+    for (int step = 0; step < 4; step++) {
+      watch.observe(
+          forecaster
+              .advance(
+                  List.of(
+                      Sample.of(
+                          SeriesKey.entity("a", "cpu"),
+                          START + step * HOUR / 2,
+                          step,
+                          Traits.NONE)))
+              .get(0),
+          new Vigilance(1, true, true, 0.05, Duration.ofHours(1)),
+          Exclusions.NONE,
+          ZoneOffset.UTC,
+          anomaly -> {});
+      visitState(watch);
     }
   }
 
@@ -335,6 +413,8 @@ final class StateSamples {
       held(Formats.WATCH, armed(watch));
     } else if (state instanceof Peers peers) {
       held(Formats.PEERS, peers);
+    } else if (state instanceof Incidents incidents) {
+      held(Formats.INCIDENTS, incidents);
     } else if (state instanceof PoolSum sum) {
       held(Formats.POOL_SUM, sum);
     } else {

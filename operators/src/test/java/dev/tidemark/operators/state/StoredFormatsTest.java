@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 class StoredFormatsTest {
   private static final Set<String> ONLY_SENT =
       Set.of("intake", "draft", "outgoing", "decision", "anomaly", "bank", "allocation");
-  private static final int LARGEST_GOLDEN = 40_000;
+  private static final int LARGEST_GOLDEN = 60_000;
 
   private static final Map<String, byte[]> examples = new TreeMap<>();
   private static final Map<Field, Set<Integer>> valuesSeen = new HashMap<>();

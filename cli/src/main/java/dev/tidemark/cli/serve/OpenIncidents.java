@@ -1,0 +1,63 @@
+package dev.tidemark.cli.serve;
+
+import dev.tidemark.cli.records.AnomalyRecord;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The incidents that have an open episode, in bounded memory. Threads can't share it. */
+final class OpenIncidents {
+  private static final int MOST_EPISODES = 100_000;
+
+  private final Map<String, Episode> episodes = new LinkedHashMap<>();
+  private final Map<String, Incident> incidents = new LinkedHashMap<>();
+
+  private record Episode(String incident, String kind) {}
+
+  /**
+   * @param first its first episode, which describes it for as long as any is open
+   */
+  record Incident(AnomalyRecord first, int episodes) {}
+
+  void accept(AnomalyRecord anomaly) {
+    if (!anomaly.isOpen()) {
+      close(anomaly.id());
+    } else if (episodes.putIfAbsent(anomaly.id(), new Episode(anomaly.incident(), anomaly.kind()))
+        == null) {
+      incidents.merge(
+          anomaly.incident(),
+          new Incident(anomaly, 1),
+          (known, added) -> new Incident(known.first, known.episodes + 1));
+      if (episodes.size() > MOST_EPISODES) {
+        close(episodes.keySet().iterator().next());
+      }
+    }
+  }
+
+  private void close(String id) {
+    Episode episode = episodes.remove(id);
+    if (episode != null) {
+      incidents.computeIfPresent(
+          episode.incident,
+          (unused, known) ->
+              known.episodes == 1 ? null : new Incident(known.first, known.episodes - 1));
+    }
+  }
+
+  /** The oldest first. */
+  List<Incident> all() {
+    return incidents.values().stream()
+        .sorted(
+            Comparator.comparing((Incident incident) -> incident.first.time())
+                .thenComparing(incident -> incident.first.incident()))
+        .toList();
+  }
+
+  Map<String, Long> episodesByKind() {
+    return episodes.values().stream()
+        .collect(Collectors.groupingBy(Episode::kind, HashMap::new, Collectors.counting()));
+  }
+}
