@@ -47,7 +47,7 @@ class ClosedLoopTest {
     Bill predicted = Strategy.TIDEMARK.bill(course);
     Bill actual = Strategy.ACTUAL.bill(course);
     int from = MINUTES - (int) predicted.steps();
-double surplusUse = service.idleCores * (watched.meanPods(from) - obeyed.meanPods(from));
+    double surplusUse = service.idleCores * (watched.meanPods(from) - obeyed.meanPods(from));
 
     assertThat(60 * predicted.unitHours() / predicted.steps())
         .isCloseTo(obeyed.meanPods(from) + surplusUse, withinPercentage(4));

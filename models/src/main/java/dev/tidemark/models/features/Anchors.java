@@ -160,6 +160,7 @@ public final class Anchors {
   static final int EARLIER_WEEKS = pointNamed("earlier-weeks");
 
   static final int DRIFT = pointNamed("drift");
+  static final int LAST_BY_SIMILAR_DAYS = pointNamed("last-by-similar-days");
 
   /** A series, and the step that is forecast. */
   private record Target(

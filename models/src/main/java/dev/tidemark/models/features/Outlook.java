@@ -56,6 +56,22 @@ public record Outlook(int horizon, float scale, float[] inputs, float[] anchors)
     }
   }
 
+  /**
+   * Lifts a curve's upper knots to where the series gets on most days, if it is on its way there.
+   * After one quiet day the network doubts that the next ramp will come. It needs a week of
+   * history.
+   */
+  @Internal
+  public void coverUsualRise(float last, float[] curve) {
+    float usual =
+        last + scale * Math.min(anchors[Anchors.MEDIAN], anchors[Anchors.LAST_BY_SIMILAR_DAYS]);
+    if (usual > last && !Float.isNaN(anchors[Anchors.LAST_WEEK])) {
+      for (int knot = Curves.P90; knot < Curves.KNOTS; knot++) {
+        curve[knot] = Math.max(curve[knot], usual);
+      }
+    }
+  }
+
   void write(DataOutput out) throws IOException {
     out.writeInt(horizon);
     out.writeFloat(scale);

@@ -3,6 +3,7 @@ package dev.tidemark.models.learning;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.models.Internal;
+import dev.tidemark.models.features.Features;
 import dev.tidemark.models.network.Adam;
 import dev.tidemark.models.network.Example;
 import dev.tidemark.models.network.Hyperparameters;
@@ -13,6 +14,7 @@ import dev.tidemark.models.network.Pass;
 import dev.tidemark.models.network.Weights;
 import dev.tidemark.models.rules.Explanation;
 import dev.tidemark.models.series.Hashes;
+import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.storage.Lists;
 import dev.tidemark.models.storage.Shelf;
 import dev.tidemark.models.storage.StateVersion;
@@ -199,9 +201,21 @@ public final class Cohort {
                     pass.slopes(i, Explainer.horizonIndex(observation)),
                     model.features())
                 : Explanation.NONE;
-        out.accept(Draft.of(observation, pass.curves(i), explanation));
+        out.accept(
+            Draft.of(observation, cautiousForPools(observation, pass.curves(i)), explanation));
       }
     }
+  }
+
+  /** Capacity follows a pool's upper quantiles, and a late ramp costs more than an early one. */
+  private static List<float[]> cautiousForPools(Observation observation, List<float[]> curves) {
+    if (observation.reading().series().kind() == Kind.POOL) {
+      Features features = observation.features();
+      for (int i = 0; i < curves.size(); i++) {
+        features.outlooks().get(i).coverUsualRise(features.last(), curves.get(i));
+      }
+    }
+    return curves;
   }
 
   /** The network that forecasts. */
