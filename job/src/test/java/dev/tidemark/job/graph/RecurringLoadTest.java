@@ -55,6 +55,14 @@ class RecurringLoadTest {
   }
 
   @Test
+  void aDailyJumpIsProvidedForOnADayThatIsBusierThanThoseBefore() throws BadRecord {
+    IntToDoubleFunction demand =
+        step -> (step < 3 * DAY ? 16 : 21) * (step % DAY / HOUR == 9 ? 2.5 : 1);
+
+    assertThat(supply(run(4, demand), 3 * DAY + 9 * HOUR)).isBetween(52.5, 70.0);
+  }
+
+  @Test
   void theRampsAfterAQuietMondayAreCovered() throws BadRecord {
     IntToDoubleFunction demand =
         step -> {

@@ -18,6 +18,14 @@ import java.io.IOException;
 public record Outlook(int horizon, float scale, float[] inputs, float[] anchors) {
   public static final int INPUTS = FeatureSet.SHIPPED.layout().horizonInputs().size();
 
+  /** A rise of more than so many usual changes over the horizon is a jump. */
+  private static final float JUMP_SCALES = 8;
+
+  /** A value further above its usual than this factor has more likely jumped early. */
+  private static final float BUSIEST_DAY = 1.5f;
+
+  private static final float WIDEST_NOISE = 0.15f;
+
   /** Where one of the curves begins in {@link #anchors}. */
   public static int curveStart(int curve) {
     return Anchors.POINTS + curve * Curves.KNOTS;
@@ -68,6 +76,25 @@ public record Outlook(int horizon, float scale, float[] inputs, float[] anchors)
     if (usual > last && !Float.isNaN(anchors[Anchors.LAST_WEEK])) {
       for (int knot = Curves.P90; knot < Curves.KNOTS; knot++) {
         curve[knot] = Math.max(curve[knot], usual);
+      }
+    }
+  }
+
+  /**
+   * Lifts a curve's upper knots over a jump that comes at this time on most days. The anchors add
+   * earlier days' jump, which falls short on a busier day, so here it multiplies the last value.
+   */
+  @Internal
+  public void coverUsualJump(float last, float[] curve) {
+    float jump = scale * anchors[Anchors.LAST_BY_SIMILAR_DAYS];
+    float usualAfter = last + scale * anchors[Anchors.MEDIAN];
+    if (jump > JUMP_SCALES * scale && usualAfter > jump && last > 0) {
+      float expected = usualAfter * Math.min(BUSIEST_DAY, last / (usualAfter - jump));
+      int naive = curveStart(Anchors.NAIVE);
+      float noise = scale * (anchors[naive + Curves.P90] - anchors[naive + Curves.P50]);
+      float covered = expected * (1 + Math.min(WIDEST_NOISE, noise / last));
+      for (int knot = Curves.P90; knot < Curves.KNOTS; knot++) {
+        curve[knot] = covered > curve[knot] ? covered : curve[knot];
       }
     }
   }

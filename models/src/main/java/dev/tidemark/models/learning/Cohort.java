@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.models.Internal;
 import dev.tidemark.models.features.Features;
+import dev.tidemark.models.features.Outlook;
 import dev.tidemark.models.network.Adam;
 import dev.tidemark.models.network.Example;
 import dev.tidemark.models.network.Hyperparameters;
@@ -212,7 +213,9 @@ public final class Cohort {
     if (observation.reading().series().kind() == Kind.POOL) {
       Features features = observation.features();
       for (int i = 0; i < curves.size(); i++) {
-        features.outlooks().get(i).coverUsualRise(features.last(), curves.get(i));
+        Outlook outlook = features.outlooks().get(i);
+        outlook.coverUsualRise(features.last(), curves.get(i));
+        outlook.coverUsualJump(features.last(), curves.get(i));
       }
     }
     return curves;
