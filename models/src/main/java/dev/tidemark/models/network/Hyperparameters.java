@@ -46,7 +46,7 @@ public record Hyperparameters(
           /* examplesPerStep= */ 8,
           /* replayCapacity= */ 32_768,
           /* learningRate= */ 4e-5f,
-          /* maxLearningRate= */ 4e-4f,
+          /* maxLearningRate= */ 1.2e-4f,
           /* contextLearningRate= */ 8e-4f,
           /* contextWeightDecay= */ 0.005f,
           /* averaging= */ 0.05f);
