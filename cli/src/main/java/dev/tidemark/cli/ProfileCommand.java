@@ -8,6 +8,8 @@ import dev.tidemark.cli.files.Rejections;
 import dev.tidemark.cli.results.Summary;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.job.settings.BatchFile;
+import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.models.batch.Job;
 import dev.tidemark.models.profile.Classes;
@@ -55,12 +57,13 @@ final class ProfileCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Console console = Console.of(spec);
+    Settings settings = options.load();
     List<Job> jobs = new ArrayList<>();
     Rejections rejections = new Rejections();
     MassCountSection disparities = new MassCountSection();
     dialect
         .jobFiles(
-            options.load(),
+            settings,
             intake -> {
               if (intake instanceof Intake.Submitted submitted) {
                 jobs.add(submitted.job());
@@ -87,7 +90,7 @@ final class ProfileCommand implements Callable<Integer> {
             List.of(
                 new ProfileSection(jobs, rejections.counts(), Profile.of(jobs, seed), classes),
                 disparities.finish()));
-    summary.saveWithPlots(out, "profile");
+    summary.saveWithPlots(out, "profile", settings.get(Keys.ZONE));
     try {
       Files.writeString(out.resolve("classes.yaml"), BatchFile.of(classes.classes()));
 

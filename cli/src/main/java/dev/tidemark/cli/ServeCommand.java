@@ -2,6 +2,7 @@ package dev.tidemark.cli;
 
 import dev.tidemark.cli.kafka.TopicAdmin;
 import dev.tidemark.cli.serve.LiveState;
+import dev.tidemark.cli.serve.OutputFollower;
 import dev.tidemark.cli.serve.Server;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.StopSignal;
@@ -25,7 +26,7 @@ final class ServeCommand implements Callable<Integer> {
   @Mixin private SettingsOptions options;
 
   @Override
-  public Integer call() {
+  public Integer call() throws InterruptedException {
     Settings settings = options.load();
     Console console = Console.of(spec);
     serving.check();
@@ -36,7 +37,7 @@ final class ServeCommand implements Callable<Integer> {
     try (StopSignal stop = StopSignal.listen();
         Server server = serving.listen(state)) {
       console.result("Live page %s", server.address());
-      ServeOptions.follow(settings, state, stop);
+      OutputFollower.follow(settings, state, console, stop);
     }
     return 0;
   }

@@ -8,6 +8,7 @@ import dev.tidemark.cli.prometheus.PrometheusCollector;
 import dev.tidemark.cli.prometheus.PrometheusOptions;
 import dev.tidemark.cli.prometheus.PrometheusSource;
 import dev.tidemark.cli.serve.LiveState;
+import dev.tidemark.cli.serve.OutputFollower;
 import dev.tidemark.cli.serve.Server;
 import dev.tidemark.cli.terminal.BackgroundTask;
 import dev.tidemark.cli.terminal.Console;
@@ -77,7 +78,8 @@ final class UpCommand implements Callable<Integer> {
                               () -> topics.lagOf(topic) > MOST_LAG)
                           ::run);
               BackgroundTask following =
-                  new BackgroundTask("serve", () -> ServeOptions.follow(settings, live, stop))) {
+                  new BackgroundTask(
+                      "serve", () -> OutputFollower.follow(settings, live, console, stop))) {
             job.run(partitions, stop, List.of(collecting, following));
           }
         }

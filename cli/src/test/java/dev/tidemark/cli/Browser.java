@@ -1,6 +1,7 @@
 package dev.tidemark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.File;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Assumptions;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
@@ -61,6 +63,66 @@ final class Browser implements AutoCloseable {
     return driver.findElement(By.cssSelector(selector));
   }
 
+  /** Loads an address afresh, even if only its fragment differs. */
+  void load(String address) {
+    driver.get("about:blank");
+    driver.get(address);
+  }
+
+  Object run(String script) {
+    return driver.executeScript("return " + script);
+  }
+
+  String text() {
+    return (String) run("document.body.innerText");
+  }
+
+  static void soon(ThrowingRunnable assertion) {
+    await()
+        .pollDelay(Duration.ZERO)
+        .atMost(Duration.ofSeconds(30))
+        .ignoreExceptions()
+        .untilAsserted(assertion);
+  }
+
+  void awaitText(String... parts) {
+    soon(() -> assertThat(text()).contains(parts));
+  }
+
+  void click(String text) {
+    driver
+        .findElement(By.xpath("(//main//a|//main//button)[.='" + text + "']"))
+        .sendKeys(org.openqa.selenium.Keys.ENTER);
+  }
+
+  /** The first and the last time that the first chart shows. */
+  Object zoom() {
+    find("canvas");
+    return run("[document.querySelector('.plot').plot.scales.x].flatMap(x => [x.min, x.max])");
+  }
+
+  void setWidth(int pixels) {
+    driver.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", pixels, "height", 900, "deviceScaleFactor", 1, "mobile", false));
+  }
+
+  /** The page doesn't scroll sideways, and no short word of a table is broken across lines. */
+  void assertFits() {
+    assertThat(run("document.documentElement.scrollWidth <= innerWidth")).isEqualTo(true);
+    assertThat(
+            run(
+                """
+                [...document.querySelectorAll('td, td *, th *')].flatMap(cell => [...cell.childNodes]).filter(node => node.nodeType === 3)
+                  .flatMap(node => [...node.data.matchAll(/[a-z]{2,15}/gi)].filter(word => {
+                    const range = new Range();
+                    range.setStart(node, word.index);
+                    range.setEnd(node, word.index + word[0].length);
+                    return range.getClientRects().length > 1;
+                  })).join()"""))
+        .isEqualTo("");
+  }
+
   /** Opens a view by keyboard, and returns its text. */
   String open(String view) {
     find("nav a[href='#" + view + "']").sendKeys(org.openqa.selenium.Keys.ENTER);
@@ -82,7 +144,7 @@ final class Browser implements AutoCloseable {
 
   Object ofChart(String expression) {
     find("canvas");
-    return driver.executeScript("return document.querySelector('[role=img]').plot." + expression);
+    return driver.executeScript("return document.querySelector('.plot').plot." + expression);
   }
 
   void assertQuietAndLocal(String address) {

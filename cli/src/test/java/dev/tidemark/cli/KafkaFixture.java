@@ -11,6 +11,9 @@ import dev.tidemark.job.wire.SampleJson;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.operators.outlet.Outgoing;
 import dev.tidemark.operators.outlet.Output;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,6 +24,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -109,6 +113,28 @@ final class KafkaFixture implements AutoCloseable {
 
   void send(String topic, byte[] value) throws Exception {
     producer.send(new ProducerRecord<>(topic, value)).get();
+  }
+
+  /** Writes output records, as the job would. */
+  void publish(Stream<Outgoing> records) throws Exception {
+    for (Future<?> sent :
+        records
+            .map(
+                record ->
+                    producer.send(
+                        new ProducerRecord<>(
+                            values.get("topics." + record.output().label()),
+                            record.key().getBytes(UTF_8),
+                            record.json())))
+            .toList()) {
+      sent.get();
+    }
+  }
+
+  /** The settings, as a file in a folder. */
+  Path config(Path folder) throws IOException {
+    return Files.writeString(
+        Files.createTempFile(folder, "tidemark", ".yaml"), CliRun.JSON.writeValueAsString(values));
   }
 
   void awaitRecords(Output output, int count) {

@@ -1,4 +1,5 @@
 package dev.tidemark.lab;
+import java.time.ZoneOffset;
 
 import dev.tidemark.cli.SettingsOptions;
 import dev.tidemark.cli.files.InputOptions;
@@ -154,7 +155,7 @@ final class CompareCommand implements Callable<Integer> {
     summary.print(console);
     contenders.explained().forEach(line -> console.result("%s", line));
     if (out != null) {
-      summary.saveWithPlots(out, "comparison");
+      summary.saveWithPlots(out, "comparison", ZoneOffset.UTC);
       console.result("%nResults are in %s.", out);
     }
     return 0;

@@ -1,12 +1,10 @@
 package dev.tidemark.cli.dashboard;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.records.AllocationRecord;
 import dev.tidemark.cli.records.AnomalyRecord;
 import dev.tidemark.cli.records.DecisionRecord;
-import dev.tidemark.cli.records.EpisodeCounts;
 import dev.tidemark.cli.records.ForecastRecord;
 import dev.tidemark.cli.records.Records;
 import dev.tidemark.cli.records.RuleBankRecord;
@@ -14,38 +12,33 @@ import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.models.batch.Job;
 import dev.tidemark.operators.outlet.Outgoing;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
 /** The data of the report and the live page, in bounded memory. Threads can't share it. */
 public final class DashboardModel {
-  private static final ObjectMapper JSON = new ObjectMapper();
-  private static final int EPISODES = 2000;
   private static final int BANKS = 500;
 
   private final Resolution resolution;
-  private final boolean live;
+  private final ZoneId zone;
   private final SeriesCharts series;
   private final PoolCharts pools;
-  private final Map<String, ShownEpisode> episodes = new HashMap<>();
-  private final EpisodeCounts counts = new EpisodeCounts();
-  private final DistinctCounter omittedEpisodes = new DistinctCounter();
+  private final Episodes episodes;
   private final Map<String, JsonNode> banks = new TreeMap<>();
   private final Map<String, Double> mix = new TreeMap<>();
   private final DownsampledSeries spot;
+  private long newest;
 
-  private record ShownEpisode(AnomalyRecord latest, ObjectNode json) {}
-
-  /** A live one keeps the latest anomalies, and any other the strongest. */
-  public DashboardModel(Resolution resolution, Settings settings, boolean live) {
+  public DashboardModel(Resolution resolution, Settings settings) {
     this.resolution = resolution;
-    this.live = live;
-    series = new SeriesCharts(resolution, settings.get(Keys.QUANTILES));
-    pools = new PoolCharts(resolution, settings.policies());
-    spot = resolution.strip(Job.WINDOW, resolution.poolPoints(), 4);
+    zone = settings.get(Keys.ZONE);
+    Band band = Band.of(settings.get(Keys.QUANTILES));
+    series = new SeriesCharts(resolution, band);
+    pools = new PoolCharts(resolution, settings.policies(), band);
+    episodes = new Episodes(resolution.live());
+    spot = resolution.strip(Job.WINDOW, resolution.points(), 4);
   }
 
   /**
@@ -55,9 +48,8 @@ public final class DashboardModel {
    */
   public void accept(Outgoing record) {
     switch (record.output()) {
-      case FORECASTS -> series.accept(Records.read(record, ForecastRecord.class));
-      case DECISIONS ->
-          pools.accept(Records.read(record, DecisionRecord.class), Records.json(record));
+      case FORECASTS -> addForecast(Records.read(record, ForecastRecord.class));
+      case DECISIONS -> addDecision(Records.read(record, DecisionRecord.class), record.json());
       case ANOMALIES -> addEpisode(Records.read(record, AnomalyRecord.class), Records.json(record));
       case RULES -> addBank(Records.read(record, RuleBankRecord.class), Records.json(record));
       case ALLOCATIONS -> addAllocation(Records.read(record, AllocationRecord.class));
@@ -65,28 +57,29 @@ public final class DashboardModel {
     }
   }
 
+  private void addForecast(ForecastRecord forecast) {
+    newest = Math.max(newest, forecast.time().toEpochMilli());
+    series.accept(forecast);
+    if (!forecast.pool().isEmpty()) {
+      pools.accept(forecast);
+    }
+  }
+
+  private void addDecision(DecisionRecord decision, byte[] json) {
+    newest = Math.max(newest, decision.time().toEpochMilli());
+    pools.accept(decision, json);
+  }
+
   private void addEpisode(AnomalyRecord anomaly, ObjectNode json) {
-    counts.accept(anomaly);
-    ShownEpisode opening = episodes.put(anomaly.id(), new ShownEpisode(anomaly, json));
-    if (opening != null) {
-      // The opening record says what happened.
-      json.set("reason", opening.json.get("reason"));
+    episodes.accept(anomaly, json);
+    if (resolution.live() && anomaly.isOpen()) {
+      series.want(anomaly.chartName());
     }
-    if (episodes.size() > EPISODES + EPISODES / 4) {
-      Comparator<AnomalyRecord> worth =
-          live
-              ? Comparator.comparing(AnomalyRecord::isOpen).thenComparing(AnomalyRecord::time)
-              : Comparator.comparingDouble(AnomalyRecord::score);
-      for (AnomalyRecord dropped :
-          episodes.values().stream()
-              .map(ShownEpisode::latest)
-              .sorted(worth)
-              .limit(episodes.size() - EPISODES)
-              .toList()) {
-        episodes.remove(dropped.id());
-        omittedEpisodes.add(dropped.id());
-      }
-    }
+  }
+
+  /** For a report, which takes its anomalies before any forecast. */
+  void setRoomAsideForAnomalies() {
+    episodes.foremostSeries(SeriesCharts.WITH_ANOMALY).forEach(series::want);
   }
 
   private void addBank(RuleBankRecord bank, ObjectNode json) {
@@ -103,28 +96,51 @@ public final class DashboardModel {
           Double::sum);
     }
     long time = allocation.time().toEpochMilli();
+    newest = Math.max(newest, time);
     spot.keepHighest(time, 0, allocation.hourlyCost());
     spot.keepHighest(time, 1, allocation.onDemandCost());
     spot.keepHighest(time, 2, allocation.spotInstances());
     spot.keepHighest(time, 3, allocation.totalInstances() - allocation.spotInstances());
   }
 
-  public PoolCharts pools() {
-    return pools;
+  public LatestDecisions decisions() {
+    return pools.decisions;
+  }
+
+  public LatestForecasts forecasts() {
+    return pools.forecasts;
+  }
+
+  public OpenIncidents incidents() {
+    return episodes.incidents;
+  }
+
+  /** The start of the latest step that a record is about; 0 before the first. */
+  public long newest() {
+    return newest;
   }
 
   public Optional<ObjectNode> series(String name) {
     return series.json(name);
   }
 
-  /** The page's data. A live page fetches each series when it shows it. */
-  public ObjectNode json() {
-    ObjectNode data = JSON.createObjectNode().put("live", live).put("step", resolution.step());
-    series.addTo(data, live);
-    pools.addTo(data);
-    data.putArray("anomalies").addAll(episodes.values().stream().map(ShownEpisode::json).toList());
-    data.withObjectProperty("leftOut").put("anomalies", omittedEpisodes.count());
-    counts.byKind().forEach(data.putObject("episodesByKind")::put);
+  public Optional<ObjectNode> pool(String name) {
+    return pools.json(name);
+  }
+
+  /**
+   * The page's data, with the charts of so many pools. A live page fetches a chart when it shows
+   * it.
+   */
+  public ObjectNode json(int poolCharts) {
+    ObjectNode data =
+        Page.data(zone)
+            .put("live", resolution.live())
+            .put("step", resolution.step())
+            .put("newest", newest);
+    series.addTo(data);
+    pools.addTo(data, poolCharts);
+    episodes.addTo(data);
     data.putArray("banks").addAll(banks.values());
     if (!mix.isEmpty()) {
       mix.forEach(

@@ -18,4 +18,8 @@ final class DistinctCounter {
   int count() {
     return hashes.size();
   }
+
+  void remove(String name) {
+    hashes.remove(name.hashCode());
+  }
 }

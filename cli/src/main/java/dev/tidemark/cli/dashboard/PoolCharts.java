@@ -1,98 +1,104 @@
 package dev.tidemark.cli.dashboard;
 
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.records.DecisionRecord;
+import dev.tidemark.cli.records.ForecastRecord;
+import dev.tidemark.cli.records.Records;
 import dev.tidemark.models.capacity.Policies;
-import java.util.Collections;
-import java.util.LinkedHashMap;
+import dev.tidemark.operators.outlet.Outgoing;
+import dev.tidemark.operators.outlet.Output;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.Optional;
 
-/** Every pool's latest decision, and for some their demand and capacity over time. */
-public final class PoolCharts {
-  private static final int MOST = 20_000;
-
+/** Every pool as a row of a table, and the charts of as many as there is room for. */
+final class PoolCharts {
   private final Resolution resolution;
-  private final Policies policies;
+  private final Band band;
+  private final Map<String, PoolChart> charts = new HashMap<>();
+  final LatestDecisions decisions;
+  final LatestForecasts forecasts;
 
-  /** The pool that was heard of longest ago comes first. */
-  private final Map<String, Pool> pools = new LinkedHashMap<>();
-
-  private final Map<String, DownsampledSeries> strips = new TreeMap<>();
-
-  /**
-   * One pool.
-   *
-   * @param json the latest decision, whole
-   * @param recent the units that were decided on within its lead time
-   * @param shortfall the units by which its demand passes those that serve
-   */
-  public record Pool(
-      DecisionRecord latest, JsonNode json, NavigableMap<Long, Integer> recent, double shortfall) {
-    public long time() {
-      return latest.time().toEpochMilli();
-    }
-
-    public boolean isValidAt(long now) {
-      return now <= latest.validUntil().toEpochMilli();
-    }
-  }
-
-  PoolCharts(Resolution resolution, Policies policies) {
+  PoolCharts(Resolution resolution, Policies policies, Band band) {
     this.resolution = resolution;
-    this.policies = policies;
+    this.band = band;
+    decisions = new LatestDecisions(resolution, policies);
+    forecasts = new LatestForecasts(decisions);
   }
 
-  public Map<String, Pool> all() {
-    return Collections.unmodifiableMap(pools);
+  void accept(DecisionRecord decision, byte[] json) {
+    decisions
+        .accept(decision, json, charts::remove)
+        .ifPresent(state -> chartOf(decision.pool()).ifPresent(chart -> chart.accept(state)));
   }
 
-  void accept(DecisionRecord decision, JsonNode json) {
-    String name = decision.pool();
-    long time = decision.time().toEpochMilli();
-    int units = decision.units();
-    Pool before = pools.get(name);
-    if (before != null && before.time() > time) {
-      return;
-    }
-    NavigableMap<Long, Integer> recent = before == null ? new TreeMap<>() : before.recent;
-    recent.headMap(time - policies.of(name).lead() * resolution.step()).clear();
-    double load = decision.load();
-    double shortfall =
-        recent.isEmpty() || !(load > Collections.min(recent.values()))
-            ? 0
-            : load - Collections.min(recent.values());
-    recent.put(time, units);
-    pools.remove(name);
-    pools.put(name, new Pool(decision, json, recent, shortfall));
-    Map.Entry<String, Pool> oldest = pools.entrySet().iterator().next();
-    if (pools.size() > MOST || time - oldest.getValue().time() > resolution.span()) {
-      strips.remove(oldest.getKey());
-      pools.remove(oldest.getKey());
-    }
-    if (strips.size() < resolution.pools() || strips.containsKey(name)) {
-      DownsampledSeries strip =
-          strips.computeIfAbsent(
-              name, unused -> resolution.strip(resolution.step(), resolution.poolPoints(), 3));
-      strip.keepHighest(time, 0, load);
-      strip.keepHighest(time, 1, units);
-      strip.keepHighest(time, 2, shortfall > 0 ? load : Double.NaN);
+  void accept(ForecastRecord forecast) {
+    forecasts.accept(forecast);
+    if (forecast.noDecision().isEmpty()) {
+      chartOf(forecast.pool()).ifPresent(chart -> chart.accept(forecast));
     }
   }
 
-  void addTo(ObjectNode data) {
+  private Optional<PoolChart> chartOf(String pool) {
+    return Optional.ofNullable(
+        charts.computeIfAbsent(
+            pool,
+            unused -> charts.size() < resolution.pools() ? new PoolChart(resolution, band) : null));
+  }
+
+  /** A pool's row, with its whole decision and its chart. */
+  Optional<ObjectNode> json(String name) {
+    return decisions
+        .of(name)
+        .map(
+            state -> {
+              ObjectNode pool =
+                  row(state)
+                      .set(
+                          "latest",
+                          Records.json(new Outgoing(Output.DECISIONS, name, state.json())));
+              Optional.ofNullable(charts.get(name))
+                  .ifPresent(chart -> chart.addTo(pool, state.latest().limitedBy()));
+              return pool;
+            });
+  }
+
+  private static ObjectNode row(PoolState state) {
+    DecisionRecord latest = state.latest();
+    ObjectNode row =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("name", latest.pool())
+            .put("short", state.isShort())
+            .put("ran", DownsampledSeries.shortest(state.ran()))
+            .put("saved", DownsampledSeries.shortest(state.ran() - state.ordered()));
+    row.putObject("latest")
+        .put("time", latest.time().toString())
+        .put("validUntil", latest.validUntil().toString())
+        .put("units", latest.units())
+        .put("freeUnits", latest.freeUnits())
+        .put("running", DownsampledSeries.shortest(latest.running()))
+        .put("compliance", DownsampledSeries.shortest(latest.compliance()))
+        .put("status", latest.status())
+        .put("reason", latest.reason());
+    return row;
+  }
+
+  /** Adds every pool, the first so many with their charts. */
+  void addTo(ObjectNode data, int withCharts) {
+    Map<String, String> undecided = forecasts.withoutDecisions();
     ArrayNode list = data.putArray("pools");
-    strips.forEach(
-        (name, strip) ->
-            list.addObject()
-                .put("name", name)
-                .<ObjectNode>set("latest", requireNonNull(pools.get(name)).json)
-                .set("strip", strip.json()));
-    data.withObjectProperty("leftOut").put("pools", pools.size() - strips.size());
+    int left = withCharts;
+    for (PoolState state : decisions.all()) {
+      String name = state.latest().pool();
+      if (!undecided.containsKey(name)) {
+        list.add(charts.containsKey(name) && left-- > 0 ? json(name).orElseThrow() : row(state));
+      }
+    }
+    ArrayNode others = data.putArray("withoutDecisions");
+    undecided.forEach((name, reason) -> others.addObject().put("name", name).put("reason", reason));
+    data.withObjectProperty("leftOut").put("pools", Math.max(0, list.size() - charts.size()));
   }
 }

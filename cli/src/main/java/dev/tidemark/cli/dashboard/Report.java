@@ -14,18 +14,25 @@ import java.util.stream.Stream;
 
 /** A backtest's report.html. */
 public final class Report {
-
   private Report() {}
 
   /** Writes it from the other files in the folder of results. */
   public static void write(Path folder, JsonNode summary, Resolution resolution, Settings settings)
       throws IOException {
-    DashboardModel dashboard = new DashboardModel(resolution, settings, false);
-    for (Output output : EnumSet.complementOf(EnumSet.of(Output.REJECTED))) {
-      try (Stream<String> lines = Files.lines(folder.resolve(output.label() + ".jsonl"))) {
-        lines.forEach(line -> dashboard.accept(new Outgoing(output, "", line.getBytes(UTF_8))));
-      }
+    DashboardModel dashboard = new DashboardModel(resolution, settings);
+    read(folder, Output.ANOMALIES, dashboard);
+    dashboard.setRoomAsideForAnomalies();
+    for (Output output : EnumSet.complementOf(EnumSet.of(Output.ANOMALIES, Output.REJECTED))) {
+      read(folder, output, dashboard);
     }
-    Page.save(dashboard.json().set("summary", summary), folder.resolve("report.html"));
+    Page.save(
+        dashboard.json(resolution.pools()).set("summary", summary), folder.resolve("report.html"));
+  }
+
+  private static void read(Path folder, Output output, DashboardModel dashboard)
+      throws IOException {
+    try (Stream<String> lines = Files.lines(folder.resolve(output.label() + ".jsonl"))) {
+      lines.forEach(line -> dashboard.accept(new Outgoing(output, "", line.getBytes(UTF_8))));
+    }
   }
 }

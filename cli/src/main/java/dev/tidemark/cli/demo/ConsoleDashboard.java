@@ -96,17 +96,17 @@ final class ConsoleDashboard {
     for (Outgoing record : decisions.values()) {
       DecisionRecord decision = Records.read(record, DecisionRecord.class);
       console.result(
-          "  pool %s: %d units (%s). %s",
+          "  pool %s: %s (%s). %s",
           Console.printable(decision.pool()),
-          decision.units(),
+          Words.count(decision.units(), "unit"),
           decision.status(),
           Console.printable(decision.reason()));
     }
     if (allocation != null) {
       AllocationRecord plan = Records.read(allocation, AllocationRecord.class);
       console.result(
-          "  batch: %d instances at %s an hour; on demand they would cost %s",
-          plan.totalInstances(),
+          "  batch: %s at %s an hour; on demand they would cost %s",
+          Words.count(plan.totalInstances(), "instance"),
           Words.number(plan.hourlyCost()),
           Words.number(plan.onDemandCost()));
     }

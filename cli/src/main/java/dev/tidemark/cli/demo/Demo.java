@@ -2,12 +2,14 @@ package dev.tidemark.cli.demo;
 
 import dev.tidemark.cli.batch.Catalogues;
 import dev.tidemark.cli.files.SampleTable;
+import dev.tidemark.cli.kafka.DecisionArchive;
 import dev.tidemark.cli.kafka.InputProducer;
 import dev.tidemark.cli.kafka.OutputConsumer;
 import dev.tidemark.cli.kafka.TopicAdmin;
 import dev.tidemark.cli.local.LocalFlink;
 import dev.tidemark.cli.local.LocalJob;
 import dev.tidemark.cli.local.LocalKafka;
+import dev.tidemark.cli.serve.LiveState;
 import dev.tidemark.cli.serve.Server;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Progress;
@@ -53,21 +55,29 @@ public final class Demo {
   }
 
   public void playSynthetic() throws Exception {
-    SyntheticFeed fleet = new SyntheticFeed(given.get(Keys.STEP), System.currentTimeMillis());
+    long now = System.currentTimeMillis();
+    DemoFleet fleet = new DemoFleet(given.get(Keys.ZONE), now);
+    SyntheticFeed feed = new SyntheticFeed(fleet, given.get(Keys.STEP), now);
     console.note(
-        "No file was given, so the data is synthetic: "
-            + SyntheticFeed.MACHINES
-            + " generated machines and a queue of batch jobs, with some days of history.");
-    play(fleet.history(), Optional.of(BatchKeys.catalogue(given)), exit ? null : fleet);
+        "No file was given, so the data is synthetic: four services and a queue of batch jobs, with some days of history.");
+    play(
+        fleet.announceSale(given),
+        feed.history(),
+        Optional.of(BatchKeys.catalogue(given)),
+        exit ? null : feed);
   }
 
   public void play(SampleTable table) throws Exception {
-    play(table, Catalogues.of(table, given, console), null);
+    play(given, table, Catalogues.of(table, given, console), null);
   }
 
-  private void play(SampleTable table, Optional<Catalogue> catalogue, @Nullable SyntheticFeed live)
+  private void play(
+      Settings announced,
+      SampleTable table,
+      Optional<Catalogue> catalogue,
+      @Nullable SyntheticFeed live)
       throws Exception {
-    Settings wired = given.withInput(CalendarKeys.FORMAT);
+    Settings wired = announced.withInput(CalendarKeys.FORMAT);
     for (String format : InputProducer.formatsOf(table)) {
       wired = wired.withInput(format);
     }
@@ -83,6 +93,10 @@ public final class Demo {
         LocalFlink flink = new LocalFlink(FlinkOptions.of(given))) {
       Settings settings = wired.withKafka(kafka.address());
       Map<String, Integer> inputs = createTopics(settings);
+      results
+          .liveState()
+          .markReplay(new LiveState.Replay(table.firstTime(), lastClosing(table), live != null));
+      results.liveState().findEarlierDecisionsIn(new DecisionArchive(settings));
       console.result(
           "Live page     %s%nFlink web UI  %s%nKafka         %s%nTopics        %s in; %s out",
           server.address(),
@@ -164,12 +178,7 @@ public final class Demo {
       throws Exception {
     ConsoleDashboard dashboard = results.dashboard();
     long step = given.get(Keys.STEP).toMillis();
-    // The sample table's last steps stay open without later samples, and its very last may be
-    // strays.
-    long lastClosing =
-        table.time(Math.max(0, table.size() - 3))
-            - 2 * Math.max(step, table.others().isEmpty() ? 0 : Job.WINDOW)
-            - given.get(Keys.LATENESS).toMillis();
+    long lastClosing = lastClosing(table);
     boolean silent = !given.get(Keys.OUTPUT_FORECASTS).equals("all");
     try (Progress progress = console.progress("Forecasting", silent ? -1 : table.size())) {
       while (running.getAsBoolean() && (exit || !(silent || dashboard.time() >= lastClosing))) {
@@ -189,6 +198,13 @@ public final class Demo {
       turn.run();
       dashboard.print(console);
     }
+  }
+
+  /** A table's last steps stay open without later samples, and its very last may be strays. */
+  private long lastClosing(SampleTable table) {
+    return table.time(Math.max(0, table.size() - 3))
+        - 2 * Math.max(given.get(Keys.STEP).toMillis(), table.others().isEmpty() ? 0 : Job.WINDOW)
+        - given.get(Keys.LATENESS).toMillis();
   }
 
   private static Map<String, Integer> createTopics(Settings settings) {

@@ -1,7 +1,6 @@
 package dev.tidemark.cli.demo;
 
 import dev.tidemark.cli.files.SampleTable;
-import dev.tidemark.models.workload.Fleet;
 import dev.tidemark.models.workload.JobStream;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.intake.Origin;
@@ -10,17 +9,18 @@ import java.util.function.Consumer;
 
 /** A synthetic fleet: some days of history up to the present, then samples as the clock runs. */
 final class SyntheticFeed {
-  static final int MACHINES = 12;
+
   private static final int HISTORY_STEPS = 2880;
   private static final long SEED = 1;
   private static final long LIVE_INTERVAL = Duration.ofSeconds(10).toMillis();
 
-  private final Fleet fleet = new Fleet(MACHINES, SEED);
+  private final DemoFleet fleet;
   private final JobStream jobs = new JobStream(SEED);
   private final long step;
   private long next;
 
-  SyntheticFeed(Duration step, long now) {
+  SyntheticFeed(DemoFleet fleet, Duration step, long now) {
+    this.fleet = fleet;
     this.step = step.toMillis();
     next = (now / this.step - HISTORY_STEPS) * this.step;
   }
@@ -44,7 +44,7 @@ final class SyntheticFeed {
 
   private void give(long interval, Consumer<Intake> out) {
     Origin origin = Origin.line("synthetic", 0);
-    fleet.next(next, interval).forEach(sample -> out.accept(new Intake.Accepted(sample, origin)));
+    fleet.at(next).forEach(sample -> out.accept(new Intake.Accepted(sample, origin)));
     jobs.next(next, interval).forEach(job -> out.accept(new Intake.Submitted(job, origin)));
   }
 }

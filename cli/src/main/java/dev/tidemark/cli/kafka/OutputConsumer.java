@@ -37,16 +37,24 @@ public final class OutputConsumer implements AutoCloseable {
   }
 
   public OutputConsumer(Settings settings, List<Output> wanted) {
+
+    consumer =
+        new KafkaConsumer<>(
+            properties(settings), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    wanted.forEach(output -> outputs.put(settings.get(Keys.topic(output)), output));
+    assign();
+  }
+
+  /** For a consumer of committed records that joins no group and creates no topic. */
+  static Map<String, Object> properties(Settings settings) {
     Map<String, Object> properties = new HashMap<>(settings.kafka());
     properties.remove(ConsumerConfig.GROUP_ID_CONFIG);
     properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
     properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+    properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
     properties.putIfAbsent(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 30_000);
     properties.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000);
-    consumer =
-        new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-    wanted.forEach(output -> outputs.put(settings.get(Keys.topic(output)), output));
-    assign();
+    return properties;
   }
 
   /**

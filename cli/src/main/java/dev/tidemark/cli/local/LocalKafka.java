@@ -77,7 +77,11 @@ public final class LocalKafka implements AutoCloseable {
 
   /** A broker whose bounded data stays in a folder, for the next one. */
   public static LocalKafka durable(Path folder) throws Exception {
-    return new LocalKafka(folder, freePorts(), DURABLE, true);
+    return durable(folder, freePorts());
+  }
+
+  public static LocalKafka durable(Path folder, List<Integer> ports) throws Exception {
+    return new LocalKafka(folder, ports, DURABLE, true);
   }
 
   private LocalKafka(

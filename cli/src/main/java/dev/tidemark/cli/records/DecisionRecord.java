@@ -6,13 +6,16 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A decision, whose load and compliance are NaN where the record has none. */
+/** A decision, whose running units, load and compliance are NaN where the record has none. */
 public record DecisionRecord(
     @JsonProperty(required = true) String pool,
     Instant time,
     Instant validUntil,
     @JsonProperty(required = true) int units,
     int neededUnits,
+    int freeUnits,
+    Double running,
+    String limitedBy,
     String status,
     String reason,
     Double load,
@@ -22,6 +25,7 @@ public record DecisionRecord(
   public record WorkloadRecord(String kind, String namespace, String name, String cluster) {}
 
   public DecisionRecord {
+    running = requireNonNullElse(running, Double.NaN);
     load = requireNonNullElse(load, Double.NaN);
     compliance = requireNonNullElse(compliance, Double.NaN);
   }

@@ -18,8 +18,12 @@ public record ForecastRecord(
     double actual,
     boolean warmingUp,
     String noDecision,
+    List<Window> calendar,
     @JsonProperty("forecast") List<Horizon> horizons)
     implements SeriesRecord {
+  /** A window of the calendar that is open, or opens within the horizons. */
+  public record Window(String title, Instant from, Instant to, String effect) {}
+
   /** The quantiles of one horizon, by field name. */
   public record Horizon(Duration horizon, @JsonAnySetter Map<String, Double> quantiles) {
     /** NaN if the level isn't there. */

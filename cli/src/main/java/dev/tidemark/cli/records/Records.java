@@ -3,7 +3,9 @@ package dev.tidemark.cli.records;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
@@ -20,6 +22,7 @@ public final class Records {
       JsonMapper.builder()
           .addModule(new JavaTimeModule())
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
           .withConfigOverride(
               Instant.class, type -> type.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL)))
           .withConfigOverride(
@@ -59,6 +62,11 @@ public final class Records {
     } catch (IllegalArgumentException e) {
       return Optional.empty();
     }
+  }
+
+  /** A record's own fields, for a page. Times are in ISO-8601. */
+  public static JsonNode tree(Object record) {
+    return JSON.valueToTree(record);
   }
 
   /** The whole record, for passing on unchanged. */

@@ -20,4 +20,10 @@ public interface SeriesRecord {
   default String printableName() {
     return Console.printable(subject() + " " + resource());
   }
+
+  /** The name of its chart. An entity is quoted if it would otherwise pass for a pool. */
+  default String chartName() {
+    boolean ambiguous = entity().startsWith("pool ") || entity().startsWith("\"");
+    return (ambiguous ? '"' + entity() + '"' : subject()) + " · " + resource();
+  }
 }

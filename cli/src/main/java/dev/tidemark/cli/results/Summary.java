@@ -8,6 +8,7 @@ import dev.tidemark.job.settings.UserError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.List;
 
 /** What is printed at the end of a run, and saved as {@code summary.json}. */
@@ -33,10 +34,9 @@ public record Summary(List<Section> sections) {
   }
 
   /** Saves it as JSON, and as the page of that name with its plots. */
-  public void saveWithPlots(Path folder, String name) {
+  public void saveWithPlots(Path folder, String name, ZoneId zone) {
     save(folder, name);
     Page.save(
-        JsonNodeFactory.instance.objectNode().put("page", name).set("summary", json()),
-        folder.resolve(name + ".html"));
+        Page.data(zone).put("page", name).set("summary", json()), folder.resolve(name + ".html"));
   }
 }

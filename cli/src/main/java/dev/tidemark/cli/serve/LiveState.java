@@ -4,74 +4,65 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.dashboard.DashboardModel;
-import dev.tidemark.cli.dashboard.PoolCharts;
+import dev.tidemark.cli.dashboard.PoolState;
 import dev.tidemark.cli.dashboard.Resolution;
-import dev.tidemark.cli.records.AnomalyRecord;
+import dev.tidemark.cli.kafka.DecisionArchive;
+import dev.tidemark.cli.records.DecisionRecord;
 import dev.tidemark.cli.records.ForecastRecord;
 import dev.tidemark.cli.records.Records;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
+import dev.tidemark.job.wire.BadRecord;
+import dev.tidemark.job.wire.Timestamps;
+import dev.tidemark.models.batch.Job;
 import dev.tidemark.models.capacity.Policies;
-import dev.tidemark.models.series.Kind;
-import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The latest state of the output topics. Any thread may use it. */
 public final class LiveState {
-
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
-  private static final int MOST_FORECASTS = 10_000;
 
   private final Policies policies;
-
+  private final long step;
+  private final ZoneId zone;
   private final DashboardModel dashboard;
-  private final Map<String, ForecastRecord> poolForecasts = new LinkedHashMap<>();
-  private final OpenIncidents incidents = new OpenIncidents();
   private long unreadable;
+  private volatile long newest;
   private volatile boolean ready;
+  private volatile @Nullable DecisionArchive archive;
+  private volatile @Nullable Replay replay;
+  private volatile @Nullable Outage outage;
+
+  /**
+   * The history that a demo plays.
+   *
+   * @param last the step with which it is done
+   * @param synthetic whether it is generated, and goes on in real time
+   */
+  public record Replay(long first, long last, boolean synthetic) {}
+
+  private record Outage(long since, String cause) {}
 
   public LiveState(Settings settings) {
     policies = settings.policies();
-    dashboard =
-        new DashboardModel(
-            Resolution.live(
-                settings.get(Keys.STEP).toMillis(),
-                Collections.max(settings.horizons()).toMillis()),
-            settings,
-            true);
+    zone = settings.get(Keys.ZONE);
+    step = settings.get(Keys.STEP).toMillis();
+    dashboard = new DashboardModel(Resolution.live(settings), settings);
   }
 
   /** Takes a record. One that isn't Tidemark's is counted, and changes nothing else. */
   public synchronized void accept(Outgoing outgoing) {
     try {
       dashboard.accept(outgoing);
-      if (outgoing.output() == Output.FORECASTS) {
-        keepIfOfPool(Records.read(outgoing, ForecastRecord.class));
-      } else if (outgoing.output() == Output.ANOMALIES) {
-        incidents.accept(Records.read(outgoing, AnomalyRecord.class));
-      }
+      newest = dashboard.newest();
     } catch (IllegalArgumentException | ArithmeticException e) {
       unreadable++;
-    }
-  }
-
-  private void keepIfOfPool(ForecastRecord forecast) {
-    if (!forecast.pool().isEmpty()) {
-      String key = new SeriesKey(Kind.POOL, forecast.pool(), forecast.resource()).id();
-      poolForecasts.remove(key);
-      poolForecasts.put(key, forecast);
-      if (poolForecasts.size() > MOST_FORECASTS) {
-        poolForecasts.remove(poolForecasts.keySet().iterator().next());
-      }
     }
   }
 
@@ -84,53 +75,75 @@ public final class LiveState {
     return ready;
   }
 
-  synchronized Optional<PoolCharts.Pool> pool(String name) {
-    return Optional.ofNullable(dashboard.pools().all().get(name));
+  public void findEarlierDecisionsIn(DecisionArchive topic) {
+    archive = topic;
   }
 
-  /** The pools whose resources all say that they decide nothing, and why. */
-  synchronized Map<String, String> withoutDecisions() {
-    Map<String, String> reasons = new TreeMap<>();
-    poolForecasts.values().stream()
-        .collect(Collectors.groupingBy(ForecastRecord::pool))
-        .forEach(
-            (name, forecasts) -> {
-              long newest =
-                  forecasts.stream()
-                      .mapToLong(forecast -> forecast.time().toEpochMilli())
-                      .max()
-                      .orElseThrow();
-              if (forecasts.stream().noneMatch(forecast -> forecast.noDecision().isEmpty())
-                  && pool(name).filter(pool -> pool.isValidAt(newest)).isEmpty()) {
-                reasons.put(
-                    name,
-                    forecasts.stream()
-                        .sorted(Comparator.comparing(ForecastRecord::resource))
-                        .map(ForecastRecord::noDecision)
-                        .distinct()
-                        .collect(Collectors.joining("; ")));
-              }
-            });
-    return reasons;
+  public void markReplay(Replay history) {
+    replay = history;
   }
 
-  synchronized JsonNode poolList(long now) {
+  /** Returns whether this is news. */
+  boolean markKafkaAway(String cause) {
+    Outage before = outage;
+    outage = new Outage(before == null ? System.currentTimeMillis() : before.since, cause);
+    return before == null;
+  }
+
+  /** Returns whether this is news. */
+  boolean markKafkaUp() {
+    boolean wasAway = outage != null;
+    outage = null;
+    return wasAway;
+  }
+
+  /** The wall clock or, while history is replayed, the end of its latest step. */
+  long now() {
+    Replay history = replay;
+    return history == null || (history.synthetic && newest >= history.last)
+        ? System.currentTimeMillis()
+        : Math.max(history.first, newest + step);
+  }
+
+  long parseTime(String text) throws BadRecord {
+    return Timestamps.parse(text, zone, System.currentTimeMillis());
+  }
+
+  Optional<PoolState> latestDecision(String pool) {
+    return dashboard.decisions().of(pool);
+  }
+
+  /** The latest decision that is no later than a time, if it was still valid then. */
+  Optional<byte[]> decisionAt(String pool, long time) {
+    Optional<PoolState> latest = latestDecision(pool).filter(state -> state.time() <= time);
+    DecisionArchive topic = archive;
+    return latest.isPresent() || topic == null
+        ? latest.filter(state -> state.isValidAt(time)).map(PoolState::json)
+        : topic.find(pool, time);
+  }
+
+  Optional<String> whyNoDecision(String pool) {
+    return dashboard.forecasts().whyNoDecision(pool);
+  }
+
+  JsonNode poolList() {
+    long now = now();
     Map<String, ObjectNode> rows = new TreeMap<>();
+    for (PoolState pool : dashboard.decisions().all()) {
+      DecisionRecord latest = pool.latest();
+      rows.put(
+          latest.pool(),
+          JSON.objectNode()
+              .put("pool", latest.pool())
+              .put("status", latest.status())
+              .put("units", latest.units())
+              .put("time", latest.time().toString())
+              .put("valid", pool.isValidAt(now))
+              .put("reason", latest.reason()));
+    }
     dashboard
-        .pools()
-        .all()
-        .forEach(
-            (name, pool) ->
-                rows.put(
-                    name,
-                    JSON.objectNode()
-                        .put("pool", name)
-                        .put("status", pool.latest().status())
-                        .put("units", pool.latest().units())
-                        .put("time", pool.latest().time().toString())
-                        .put("valid", pool.isValidAt(now))
-                        .put("reason", pool.latest().reason())));
-    withoutDecisions()
+        .forecasts()
+        .withoutDecisions()
         .forEach(
             (name, reason) ->
                 rows.put(
@@ -142,18 +155,34 @@ public final class LiveState {
     return JSON.arrayNode().addAll(rows.values());
   }
 
-  synchronized ObjectNode view(long now) {
-    return dashboard.json().put("now", now);
+  synchronized ObjectNode view(int poolCharts) {
+    ObjectNode view = dashboard.json(poolCharts).put("now", now()).put("ready", ready);
+    // Allocations come once a window, which may be longer than a decision holds.
+    view.put(
+        "oldAt",
+        newest
+            + Math.max(
+                policies.of("").validity().toMillis(), view.has("spot") ? 3 * Job.WINDOW : 0));
+    Optional.ofNullable(replay).ifPresent(history -> view.set("replay", Records.tree(history)));
+    Optional.ofNullable(outage)
+        .ifPresent(
+            away -> view.putObject("kafkaAway").put("since", away.since).put("cause", away.cause));
+    return view;
   }
 
   synchronized Optional<ObjectNode> series(String name) {
     return dashboard.series(name);
   }
 
-  synchronized Gauges gauges(long now) {
+  synchronized Optional<ObjectNode> poolChart(String name) {
+    return dashboard.pool(name);
+  }
+
+  synchronized Gauges gauges() {
+    long now = now();
     // A forecast is exported for as long as a decision from its step would hold.
     List<ForecastRecord> fresh =
-        poolForecasts.values().stream()
+        dashboard.forecasts().all().stream()
             .filter(
                 forecast ->
                     now
@@ -162,6 +191,13 @@ public final class LiveState {
                             .plus(policies.of(forecast.pool()).validity())
                             .toEpochMilli())
             .toList();
-    return new Gauges(dashboard.pools().all(), fresh, incidents, unreadable, now);
+    return new Gauges(
+        dashboard.decisions().all(),
+        fresh,
+        dashboard.incidents().all(),
+        dashboard.incidents().episodesByKind(),
+        unreadable,
+        outage == null,
+        now);
   }
 }

@@ -2,77 +2,100 @@ package dev.tidemark.cli.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import dev.tidemark.cli.dashboard.Page;
+import dev.tidemark.cli.terminal.Failure;
 import dev.tidemark.job.settings.UserError;
-import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URLDecoder;
 import java.security.MessageDigest;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.QoSHandler;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.component.LifeCycle;
 
-/** The read-only routes. */
+/** Serves the read-only routes to those who may read them. */
 public final class Server implements AutoCloseable {
-  private static final String POOLS = "/api/pools/";
-  private static final String JSON = "application/json";
-  private static final int THREADS = 8;
+  private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(20);
 
-  private final LiveState state;
+  /** Replies about all pools take memory, so others wait. An autoscaler's request never does. */
+  private static final int LARGE_REPLIES_AT_ONCE = 4;
+
+  private final Routes routes;
+  private final InetSocketAddress address;
   private final String token;
-  private final HttpServer http;
-  private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
-  private final byte[] page =
-      Page.of(JsonNodeFactory.instance.objectNode().put("live", true)).getBytes(UTF_8);
-
-  private record Reply(int status, String type, byte[] body) {
-    static Reply of(JsonNode json) {
-      return new Reply(200, JSON, json.toString().getBytes(UTF_8));
-    }
-
-    static Reply error(int status, String why) {
-      return new Reply(
-          status,
-          JSON,
-          JsonNodeFactory.instance.objectNode().put("error", why).toString().getBytes(UTF_8));
-    }
-  }
+  private final org.eclipse.jetty.server.Server jetty = new org.eclipse.jetty.server.Server();
+  private final ServerConnector connector;
+  private final byte[] page = Page.of(Page.data(ZoneOffset.UTC).put("live", true)).getBytes(UTF_8);
 
   /** Starts to listen. An empty token lets anyone in. */
   public Server(LiveState state, InetSocketAddress address, String token) {
-    this.state = state;
+    routes = new Routes(state);
+    this.address = address;
     this.token = token;
-    // A client that stalls must not keep a thread for good.
-    System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "10");
-    System.getProperties().putIfAbsent("sun.net.httpserver.maxRspTime", "60");
+    HttpConfiguration http = new HttpConfiguration();
+    http.setSendServerVersion(false);
+    // A path is a pool's name and never a file's, so any character may be in it.
+    http.setUriCompliance(UriCompliance.UNSAFE);
+    connector = new ServerConnector(jetty, new HttpConnectionFactory(http));
+    connector.setHost(address.getHostString());
+    connector.setPort(address.getPort());
+    connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
+    jetty.addConnector(connector);
+    QoSHandler queue =
+        new QoSHandler(
+            new Handler.Abstract() {
+              @Override
+              public boolean handle(Request request, Response response, Callback done)
+                  throws IOException {
+                send(answer(request), request, response);
+                done.succeeded();
+                return true;
+              }
+            });
+    queue.setMaxRequestCount(LARGE_REPLIES_AT_ONCE);
+    queue.exclude(Server::isSmall);
+    jetty.setHandler(queue);
     try {
-      http = HttpServer.create(address, 0);
-    } catch (IOException e) {
+      jetty.start();
+    } catch (Exception e) {
+      close();
       throw new UserError(
           "Can't listen on "
               + address.getHostString()
               + ":"
               + address.getPort()
               + ": "
-              + e.getMessage()
+              + Failure.rootOf(e)
               + ". Choose another --host or --port.");
     }
-    http.setExecutor(threads);
-    http.createContext("/", this::handle);
-    http.start();
+  }
+
+  private static boolean isSmall(Request request) {
+    String path = request.getHttpURI().getPath();
+    return path.equals("/health")
+        || (path.startsWith(Routes.POOLS)
+            && !Objects.toString(request.getHttpURI().getQuery(), "").contains("time="));
   }
 
   public String address() {
-    InetAddress host = http.getAddress().getAddress();
+    InetAddress host = address.getAddress();
     return "http://"
         + (host.isAnyLocalAddress()
             ? "localhost"
@@ -80,113 +103,75 @@ public final class Server implements AutoCloseable {
                 ? "[" + host.getHostAddress() + "]"
                 : host.getHostAddress())
         + ":"
-        + http.getAddress().getPort();
+        + connector.getLocalPort();
   }
 
-  private void handle(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      Reply reply = answer(exchange, System.currentTimeMillis());
-      Map.of(
-              "Content-Type",
-              reply.type,
-              "Cache-Control",
-              "no-store",
-              "X-Content-Type-Options",
-              "nosniff",
-              "Allow",
-              "GET")
-          .forEach(exchange.getResponseHeaders()::set);
-      if (reply.status == 401) {
-        exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
-      }
-      boolean head = exchange.getRequestMethod().equals("HEAD");
-      exchange.sendResponseHeaders(reply.status, head ? -1 : reply.body.length);
-      exchange.getResponseBody().write(head ? new byte[0] : reply.body);
+  private static void send(Reply reply, Request request, Response response) throws IOException {
+    response.setStatus(reply.status());
+    response
+        .getHeaders()
+        .put("Content-Type", reply.type())
+        .put("Cache-Control", "no-store")
+        .put("X-Content-Type-Options", "nosniff")
+        .put("Allow", "GET");
+    if (reply.status() == 401) {
+      response.getHeaders().put("WWW-Authenticate", "Bearer");
+    }
+    try (OutputStream out =
+        new BufferedOutputStream(Response.asBufferedOutputStream(request, response))) {
+      reply.body().accept(out);
     }
   }
 
-  private Reply answer(HttpExchange exchange, long now) throws IOException {
-    String path = String.valueOf(exchange.getRequestURI().getPath());
-    if (!List.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
+  private Reply answer(Request request) {
+    if (!List.of("GET", "HEAD").contains(request.getMethod())) {
       return Reply.error(405, "Only GET is allowed.");
     }
     // Any web page can point a name of its own at loopback, and would then be allowed to read the
     // replies.
     if (token.isEmpty()
-        && http.getAddress().getAddress().isLoopbackAddress()
-        && !header(exchange, "Host").matches("(localhost|[\\d.]+|\\[[\\d:]+]|)(:\\d+)?")) {
+        && address.getAddress().isLoopbackAddress()
+        && !header(request, "Host").matches("(localhost|[\\d.]+|\\[[\\d:]+]|)(:\\d+)?")) {
       return Reply.error(
           403, "On loopback without a token, the host must be localhost or an address.");
     }
+    String path;
+    Map<String, String> query = new HashMap<>();
+    try {
+      path = decode(request.getHttpURI().getPath());
+      for (String parameter :
+          Objects.toString(request.getHttpURI().getQuery(), "").split("&", -1)) {
+        String[] sides = parameter.split("=", 2);
+        query.put(sides[0], sides.length == 2 ? decode(sides[1]) : "");
+      }
+    } catch (IllegalArgumentException e) {
+      return Reply.error(400, "A % in the address must be followed by two hexadecimal digits.");
+    }
     if (path.equals("/")) {
-      return new Reply(200, "text/html; charset=utf-8", page);
+      return new Reply(200, "text/html; charset=utf-8", out -> out.write(page));
     }
     if (path.equals("/health")) {
-      return state.isReady()
-          ? Reply.of(JsonNodeFactory.instance.objectNode().put("status", "ok"))
-          : Reply.error(503, "Still reading the latest decisions.");
+      return routes.health();
     }
-    if (!token.isEmpty()
-        && !MessageDigest.isEqual(
-            header(exchange, "Authorization").getBytes(UTF_8),
-            ("Bearer " + token).getBytes(UTF_8))) {
-      return Reply.error(401, "Send the header Authorization: Bearer TOKEN.");
-    }
-    String query = Objects.toString(exchange.getRequestURI().getQuery(), "");
-    return switch (path) {
-      case "/metrics" ->
-          state.isReady()
-              ? new Reply(200, PrometheusTextFormatWriter.CONTENT_TYPE, state.gauges(now).text())
-              : Reply.error(503, "Still reading the latest decisions.");
-      case "/api/pools" ->
-          state.isReady()
-              ? Reply.of(state.poolList(now))
-              : Reply.error(503, "Still reading the latest decisions.");
-      case "/api/view" -> Reply.of(state.view(now));
-      case "/api/series" ->
-          state
-              .series(query.replaceFirst("^name=", ""))
-              .map(Reply::of)
-              .orElse(Reply.error(404, "No such series."));
-      default ->
-          path.startsWith(POOLS)
-              ? pool(path.substring(POOLS.length()), now)
-              : Reply.error(404, "No such route.");
-    };
+    return token.isEmpty()
+            || MessageDigest.isEqual(
+                header(request, "Authorization").getBytes(UTF_8),
+                ("Bearer " + token).getBytes(UTF_8))
+        ? routes.answer(path, query)
+        : Reply.error(401, "Send the header Authorization: Bearer TOKEN.");
   }
 
-  private static String header(HttpExchange exchange, String name) {
-    return Objects.toString(exchange.getRequestHeaders().getFirst(name), "");
+  /** A plus stays one, as in a time's offset. */
+  private static String decode(String text) {
+    return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
   }
 
-  /** Never a zero for what isn't known: an autoscaler must see an error, and fall back. */
-  private Reply pool(String name, long now) {
-    if (!state.isReady()) {
-      return Reply.error(503, "Still reading the latest decisions.");
-    }
-    return state
-        .pool(name)
-        .map(
-            pool ->
-                pool.isValidAt(now)
-                    ? Reply.of(pool.json())
-                    : Reply.error(
-                        503,
-                        "The last decision was valid until " + pool.latest().validUntil() + "."))
-        .orElseGet(
-            () ->
-                Reply.error(
-                    404,
-                    "No decision for this pool"
-                        + Optional.ofNullable(state.withoutDecisions().get(name))
-                            .map(reason -> ": " + reason)
-                            .orElse("")
-                        + "."));
+  private static String header(Request request, String name) {
+    return Objects.toString(request.getHeaders().get(name), "");
   }
 
   @Override
   public void close() {
-    http.stop(0);
-    threads.shutdownNow();
+    LifeCycle.stop(jetty);
   }
 }

@@ -1,64 +1,96 @@
-// Chooses the view from the address, and keeps the live page fresh.
-let data = JSON.parse(document.getElementById('data').textContent);
-let token = '';
-let drawing = 0;
-const VIEWS = data.page === 'profile' ? {profile} : data.page === 'comparison' ? {comparison} : {overview, pools, series, calibration, anomalies, rules, spot};
-const go = (view, choice) => { location.hash = `${view}/${encodeURIComponent(choice)}`; };
+// The frame around the views.
+import { h, render } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { useAddress } from "./address.js";
+import { Anomalies } from "./anomalies.js";
+import { Calibration } from "./calibration.js";
+import { Comparison } from "./comparison.js";
+import { Link, notice, Page } from "./elements.js";
+import { capitalized, clockIn } from "./format.js";
+import { useData } from "./live.js";
+import { LiveOverview } from "./liveOverview.js";
+import { Pools } from "./pools.js";
+import { Profile } from "./profile.js";
+import { ReportOverview } from "./reportOverview.js";
+import { Rules } from "./rules.js";
+import { Series } from "./series.js";
+import { signInForm } from "./signIn.js";
+import { Spot } from "./spot.js";
+import { Status } from "./status.js";
 
-async function get(path) {
-  const reply = await fetch(path, {headers: token ? {Authorization: 'Bearer ' + token} : {}});
-  if (!reply.ok) throw new Error(reply.status);
-  return reply.json();
-}
-
-async function render() {
-  const turn = ++drawing;
-  const [named, choice = ''] = location.hash.slice(1).split('/');
-  const view = Object.hasOwn(VIEWS, named) ? named : Object.keys(VIEWS)[0];
-  const content = await VIEWS[view](data, decodeURIComponent(choice));
-  if (turn !== drawing) return;
-  const {id, selectionStart} = document.activeElement;
-  document.querySelectorAll('nav a').forEach(tab => tab.hash === '#' + view ? tab.setAttribute('aria-current', 'page') : tab.removeAttribute('aria-current'));
-  document.querySelector('main').replaceChildren(el('div', {'data-view': view}, content));
-  const focused = id && document.getElementById(id);
-  if (focused) focused.focus();
-  if (focused && selectionStart != null) focused.setSelectionRange(selectionStart, selectionStart);
-}
-
-/** A chart that someone has zoomed, or a control that they are in, is left alone. */
-const isInUse = () => document.activeElement.closest('main') || [...document.querySelectorAll('[role=img]')]
-  .some(({plot}) => plot && (plot.scales.x.min > plot.data[0][0] || plot.scales.x.max < plot.data[0].at(-1)));
-
-async function refresh(always) {
-  try {
-    data = await get('api/view');
-    document.getElementById('trouble').textContent = '';
-    if (always || !isInUse()) await render();
-  } catch (error) {
-    if (error.message !== '401') {
-      document.getElementById('trouble').textContent = 'Tidemark is not answering. This page may be out of date.';
-    } else if (!document.getElementById('token')) {
-      document.querySelector('main').replaceChildren(card(null, el('label', {}, 'Token', el('input', {id: 'token', type: 'password', onchange: event => {
-        token = event.target.value;
-        refresh(true);
-      }}))));
+function viewsOf({ page, live }) {
+  return (
+    { profile: { profile: Profile }, comparison: { comparison: Comparison } }[page] ?? {
+      overview: live ? LiveOverview : ReportOverview,
+      pools: Pools,
+      anomalies: Anomalies,
+      series: Series,
+      calibration: Calibration,
+      rules: Rules,
+      spot: Spot,
     }
-  }
+  );
 }
 
-const theme = document.documentElement.dataset;
-theme.theme = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
-document.body.prepend(el('header', {}, el('b', {}, 'Tidemark'),
-  el('nav', {'aria-label': 'Views'}, Object.keys(VIEWS).map(view => el('a', {href: '#' + view}, view[0].toUpperCase() + view.slice(1)))),
-  el('span', {id: 'trouble', class: 'bad', role: 'status'}),
-  el('button', {id: 'theme', onclick: () => {
-    theme.theme = theme.theme === 'dark' ? 'light' : 'dark';
-    render();
-  }}, 'Light or dark')));
-addEventListener('hashchange', render);
-if (data.live) {
-  refresh(true);
-  setInterval(refresh, 15000);
-} else {
-  render();
+function useTheme() {
+  const [theme, setTheme] = useState(
+    sessionStorage.getItem("tidemark-theme") ??
+      (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light"),
+  );
+  // Before any chart reads its colours.
+  document.documentElement.dataset.theme = theme;
+  const other = theme === "dark" ? "light" : "dark";
+  const onClick = () => {
+    sessionStorage.setItem("tidemark-theme", other);
+    setTheme(other);
+  };
+  return [theme, h("button", { id: "theme", onClick }, `${capitalized(other)} theme`)];
 }
+
+function content(source, address, view) {
+  if (source.needsToken) {
+    return signInForm(source);
+  }
+  if (!source.data) {
+    return notice(
+      source.unanswered ? "Tidemark isn't answering. This page keeps trying." : "Loading…",
+    );
+  }
+  return [
+    h(Status),
+    h("div", { key: `${address.view}/${address.name}`, "data-view": address.view }, h(view)),
+  ];
+}
+
+function App({ embedded }) {
+  const views = viewsOf(embedded);
+  const address = useAddress(Object.keys(views));
+  const source = useData(embedded);
+  const [theme, themeButton] = useTheme();
+  const clock = clockIn((source.data ?? embedded).zone);
+  useLayoutEffect(() => {
+    document.title = `${address.name || capitalized(address.view)} · Tidemark`;
+  });
+  const tab = (view) =>
+    h(
+      Link,
+      { target: { view }, "aria-current": view === address.view ? "page" : null },
+      capitalized(view),
+    );
+  return h(
+    Page.Provider,
+    { value: { ...source, address, clock, theme } },
+    h(
+      "header",
+      null,
+      h("b", null, "Tidemark"),
+      h("nav", { "aria-label": "Views" }, Object.keys(views).map(tab)),
+      source.data && h("span", { id: "zone", class: "note" }, `Times are in ${clock.zone}`),
+      themeButton,
+    ),
+    h("main", { tabIndex: -1 }, content(source, address, views[address.view])),
+  );
+}
+
+const root = document.body.appendChild(document.createElement("div"));
+render(h(App, { embedded: JSON.parse(document.getElementById("data").textContent) }), root);

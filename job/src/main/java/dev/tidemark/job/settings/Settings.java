@@ -123,8 +123,13 @@ public final class Settings {
 
   /** These settings, with a value for a key that has none. */
   public Settings withDefault(String key, String value) {
+    return withDefaults(Map.of(key, value));
+  }
+
+  @Internal
+  public Settings withDefaults(Map<String, String> defaults) {
     Map<String, String> extended = values.under("");
-    extended.putIfAbsent(key, value);
+    defaults.forEach(extended::putIfAbsent);
     return new Settings(extended);
   }
 

@@ -37,6 +37,7 @@ public record DecisionJson(Policies policies) implements Serializable {
                 json.writeBooleanField("saturated", true);
               }
               json.writeStringField("limitedBy", decision.limitedBy());
+              Json.numberIfKnown(json, "unitSize", decision.footprint().unitSize());
               byResource(json, "demand", decision, Decision.Usage::demand);
               Json.numberIfKnown(json, "load", decision.load());
               json.writeStringField("reason", decision.reason());

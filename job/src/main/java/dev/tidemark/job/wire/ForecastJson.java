@@ -1,5 +1,6 @@
 package dev.tidemark.job.wire;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.tidemark.models.Internal;
 import dev.tidemark.models.calibration.Forecast;
@@ -7,10 +8,12 @@ import dev.tidemark.models.calibration.Prediction;
 import dev.tidemark.models.capacity.NoDecision;
 import dev.tidemark.models.capacity.Policies;
 import dev.tidemark.models.numeric.Curves;
+import dev.tidemark.models.series.CalendarEntry;
 import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.operators.outlet.Outgoing;
 import dev.tidemark.operators.outlet.Output;
+import java.io.IOException;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -70,6 +73,9 @@ public final class ForecastJson implements Serializable {
               if (noDecision.isPresent()) {
                 json.writeStringField("noDecision", noDecision.get().reason());
               }
+              if (reading.series().kind() == Kind.POOL) {
+                calendar(json, reading.calendar());
+              }
               Json.context(json, forecast.context());
               json.writeArrayFieldStart("forecast");
               for (Prediction prediction : forecast.horizons()) {
@@ -91,5 +97,21 @@ public final class ForecastJson implements Serializable {
               }
               json.writeEndArray();
             }));
+  }
+
+  private static void calendar(JsonGenerator json, List<CalendarEntry> entries) throws IOException {
+    if (entries.isEmpty()) {
+      return;
+    }
+    json.writeArrayFieldStart("calendar");
+    for (CalendarEntry entry : entries) {
+      json.writeStartObject();
+      json.writeStringField("title", entry.title());
+      Json.time(json, "from", entry.from());
+      Json.time(json, "to", entry.to());
+      json.writeStringField("effect", entry.effect());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
   }
 }

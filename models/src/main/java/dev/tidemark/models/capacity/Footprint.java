@@ -13,17 +13,19 @@ import java.util.List;
  * @param serving those that took traffic
  * @param overhead the share of a unit that a member uses by existing
  * @param cores what a unit of pods requests; 0 for other members
+ * @param unitSize what a unit supplies of the resource that limits the pool
  */
 @Internal
 public record Footprint(
-    double running, double serving, double overhead, double cores, double bytes) {
-  public static final Footprint UNKNOWN = new Footprint(Double.NaN, Double.NaN, 0, 0, 0);
+    double running, double serving, double overhead, double cores, double bytes, double unitSize) {
+  public static final Footprint UNKNOWN =
+      new Footprint(Double.NaN, Double.NaN, 0, 0, 0, Double.NaN);
 
   /**
    * A counter gives no value at a pod's first scrape, so the resource that has seen most members
    * counts.
    */
-  static Footprint of(List<Constraint> all, Constraint busiest, double overhead) {
+  static Footprint of(List<Constraint> all, Constraint busiest, double overhead, double unitSize) {
     double members =
         all.stream()
             .filter(Constraint::hasCountableMembers)
@@ -36,7 +38,8 @@ public record Footprint(
         busiest.hasCountableMembers() ? busiest.servingUnits() : members,
         overhead,
         requested(all, "cpu") / unitsPerMember,
-        requested(all, "memory") / unitsPerMember);
+        requested(all, "memory") / unitsPerMember,
+        unitSize);
   }
 
   private static double requested(List<Constraint> all, String resource) {
@@ -51,17 +54,22 @@ public record Footprint(
 
   /** For a step in which no member reported. */
   Footprint unobserved() {
-    return new Footprint(Double.NaN, Double.NaN, overhead, cores, bytes);
+    return new Footprint(Double.NaN, Double.NaN, overhead, cores, bytes, unitSize);
   }
 
   void write(DataOutput out) throws IOException {
-    for (double number : new double[] {running, serving, overhead, cores, bytes}) {
+    for (double number : new double[] {running, serving, overhead, cores, bytes, unitSize}) {
       out.writeDouble(number);
     }
   }
 
   static Footprint read(DataInput in) throws IOException {
     return new Footprint(
-        in.readDouble(), in.readDouble(), in.readDouble(), in.readDouble(), in.readDouble());
+        in.readDouble(),
+        in.readDouble(),
+        in.readDouble(),
+        in.readDouble(),
+        in.readDouble(),
+        in.readDouble());
   }
 }

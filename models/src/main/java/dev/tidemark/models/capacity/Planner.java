@@ -208,7 +208,8 @@ public final class Planner {
         isSaturated(deciding),
         selection.advice(),
         owner,
-        Footprint.of(selection.all(), limiting.constraint(), limiting.overhead()));
+        Footprint.of(
+            selection.all(), limiting.constraint(), limiting.overhead(), tightest.supply()));
   }
 
   /** What we ordered while warming up may have been a mistake, and can be given back. */

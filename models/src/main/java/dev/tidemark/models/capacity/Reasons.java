@@ -41,8 +41,7 @@ final class Reasons {
             : "")
         + (policy.headroom() > 1 ? " with " + percent(policy.headroom() - 1) + " headroom" : "")
         + " takes "
-        + units
-        + (units == 1 ? " unit" : " units");
+        + Words.count(units, "unit");
   }
 
   static String nameOf(Constraint constraint) {

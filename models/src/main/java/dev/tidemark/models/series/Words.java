@@ -14,17 +14,18 @@ import java.util.Locale;
 public final class Words {
   private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("HH:mm", Locale.ROOT);
 
+  /** The smallest capacity that a sample may have. Anything smaller is the noise of arithmetic. */
+  private static final double TINY = 1e-12;
+
   private Words() {}
 
-  /** A number to three significant digits, or a dash for none. */
+  /** A number to three significant digits and with no exponent, or a dash for none. */
   public static String number(double value) {
     if (!Double.isFinite(value)) {
       return "-";
     }
     BigDecimal rounded = new BigDecimal(value).round(new MathContext(3));
-    return Math.abs(value) < 1e7 && Math.abs(value) >= 1e-4
-        ? rounded.toPlainString()
-        : rounded.toString();
+    return Math.abs(value) < TINY ? "0" : rounded.toPlainString();
   }
 
   /**
@@ -60,5 +61,10 @@ public final class Words {
     long local =
         time / 1000 + zone.getRules().getOffset(Instant.ofEpochMilli(time)).getTotalSeconds();
     return Math.floorMod(local / 3600, 24);
+  }
+
+  @Internal
+  public static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
   }
 }

@@ -113,7 +113,7 @@ class StrategyTest {
                         List.of(),
                         new Owner(kind, "shop", "web", ""),
                         new Footprint(
-                            running.applyAsInt(hour), running.applyAsInt(hour), 0, 1, 0))));
+                            running.applyAsInt(hour), running.applyAsInt(hour), 0, 1, 0, 1))));
     return course;
   }
 

@@ -1,6 +1,7 @@
-package dev.tidemark.cli.serve;
+package dev.tidemark.cli.dashboard;
 
 import dev.tidemark.cli.records.AnomalyRecord;
+import dev.tidemark.models.anomaly.Anomaly;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -9,7 +10,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The incidents that have an open episode, in bounded memory. Threads can't share it. */
-final class OpenIncidents {
+public final class OpenIncidents {
   private static final int MOST_EPISODES = 100_000;
 
   private final Map<String, Episode> episodes = new LinkedHashMap<>();
@@ -18,9 +19,15 @@ final class OpenIncidents {
   private record Episode(String incident, String kind) {}
 
   /**
+   * An open incident.
+   *
    * @param first its first episode, which describes it for as long as any is open
    */
-  record Incident(AnomalyRecord first, int episodes) {}
+  public record Incident(AnomalyRecord first, int episodes) {
+    public boolean isTrend() {
+      return first.kind().equals(Anomaly.Type.TREND.label());
+    }
+  }
 
   void accept(AnomalyRecord anomaly) {
     if (!anomaly.isOpen()) {
@@ -48,7 +55,7 @@ final class OpenIncidents {
   }
 
   /** The oldest first. */
-  List<Incident> all() {
+  public List<Incident> all() {
     return incidents.values().stream()
         .sorted(
             Comparator.comparing((Incident incident) -> incident.first.time())
@@ -56,7 +63,7 @@ final class OpenIncidents {
         .toList();
   }
 
-  Map<String, Long> episodesByKind() {
+  public Map<String, Long> episodesByKind() {
     return episodes.values().stream()
         .collect(Collectors.groupingBy(Episode::kind, HashMap::new, Collectors.counting()));
   }
