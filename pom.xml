@@ -33,11 +33,9 @@
     <kafka.version>4.2.0</kafka.version>
     <dl4j.version>1.0.0-M2.1</dl4j.version>
     <native.platform>linux-x86_64</native.platform>
-    <!-- scripts/cluster-test runs these. -->
-    <excludedGroups>cluster</excludedGroups>
     <test.options/>
     <!-- .ci/run includes these. -->
-    <excludedGroups>slow</excludedGroups>
+    <excludedGroups>slow,cluster</excludedGroups>
     <log4j.version>2.26.1</log4j.version>
     <!-- Records carry float arrays for speed, and are never compared or hashed. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone>

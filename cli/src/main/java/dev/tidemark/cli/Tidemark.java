@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tidemark.cli.terminal.Failure;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.operators.forecast.SettingClash;
+import dev.tidemark.operators.state.HeapShortage;
 import java.io.PrintWriter;
 import java.util.Optional;
 import org.apache.flink.util.ExceptionUtils;
@@ -78,13 +79,19 @@ public final class Tidemark {
   private static int report(Exception failure, PrintWriter err) {
     Optional<? extends Throwable> mistake =
         ExceptionUtils.findThrowable(
-            failure, cause -> cause instanceof UserError || cause instanceof SettingClash);
+            failure,
+            cause ->
+                cause instanceof UserError
+                    || cause instanceof SettingClash
+                    || cause instanceof HeapShortage);
     if (mistake.isPresent()) {
       err.println("tidemark: " + mistake.get().getMessage());
       return CommandLine.ExitCode.USAGE;
     }
     if (failure instanceof Failure) {
       err.println("tidemark: " + failure.getMessage());
+    } else if (ExceptionUtils.findThrowable(failure, OutOfMemoryError.class).isPresent()) {
+      err.println("tidemark: " + Failure.outOfHeap().getMessage());
     } else {
       LoggerFactory.getLogger(Tidemark.class).info("The command failed", failure);
       err.println("tidemark: failed: " + Failure.rootOf(failure));

@@ -52,36 +52,56 @@ class ClusterTest {
     started.forEach(process -> process.destroyForcibly().onExit().join());
   }
 
+  /** With a distribution, its own scripts start Flink. */
+  private static final String DISTRIBUTION = System.getProperty("flink.home", "");
+
+  private static final String MODEL = System.getProperty("cluster.model", "tidemark");
+
   private Process start(String classPath, String main, Object... arguments) throws IOException {
+    return start(
+        Stream.concat(
+            Stream.of(
+                ProcessHandle.current().info().command().orElseThrow(),
+                "-Xmx1g",
+                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                "-Djava.io.tmpdir=" + folder,
+                "-cp",
+                classPath,
+                main),
+            Arrays.stream(arguments)));
+  }
+
+  private Process daemon(String script, String main) throws IOException {
+    return DISTRIBUTION.isEmpty()
+        ? start(FLINK, main, "--configDir", folder)
+        : start(Stream.of(Path.of(DISTRIBUTION, "bin", script), "start-foreground"));
+  }
+
+  private Process start(Stream<Object> command) throws IOException {
     ProcessBuilder builder =
-        new ProcessBuilder(
-                Stream.concat(
-                        Stream.of(
-                            ProcessHandle.current().info().command().orElseThrow(),
-                            "-Xmx1g",
-                            "--add-opens=java.base/java.util=ALL-UNNAMED",
-                            "-Djava.io.tmpdir=" + folder,
-                            "-cp",
-                            classPath,
-                            main),
-                        Arrays.stream(arguments).map(Object::toString))
-                    .toList())
+        new ProcessBuilder(command.map(Object::toString).toList())
             .redirectError(ProcessBuilder.Redirect.INHERIT);
     builder.environment().put("FLINK_CONF_DIR", folder.toString());
+    builder.environment().put("FLINK_LOG_DIR", folder.toString());
+    builder.environment().put("FLINK_PID_DIR", folder.toString());
     started.add(builder.start());
     return started.get(started.size() - 1);
   }
 
   private String flink(Object... arguments) throws Exception {
-    Process client = start(FLINK, "org.apache.flink.client.cli.CliFrontend", arguments);
+    Process client =
+        DISTRIBUTION.isEmpty()
+            ? start(FLINK, "org.apache.flink.client.cli.CliFrontend", arguments)
+            : start(
+                Stream.concat(
+                    Stream.of(Path.of(DISTRIBUTION, "bin", "flink")), Arrays.stream(arguments)));
     String said = new String(client.getInputStream().readAllBytes(), UTF_8);
     assertThat(client.waitFor()).as(said).isZero();
     return said;
   }
 
   private Process taskManager() throws IOException {
-    return start(
-        FLINK, "org.apache.flink.runtime.taskexecutor.TaskManagerRunner", "--configDir", folder);
+    return daemon("taskmanager.sh", "org.apache.flink.runtime.taskexecutor.TaskManagerRunner");
   }
 
   private static int freePort() throws IOException {
@@ -98,6 +118,7 @@ class ClusterTest {
     Files.writeString(
         folder.resolve("config.yaml"),
         """
+        env.java.opts.all: --add-opens=java.base/java.util=ALL-UNNAMED -Djava.io.tmpdir=%s
         jobmanager: {rpc: {address: 127.0.0.1, port: %d}, bind-host: 127.0.0.1, memory.process.size: 1g}
         rest: {address: 127.0.0.1, bind-address: 127.0.0.1, port: %d}
         heartbeat: {interval: 1000, timeout: 15000}
@@ -108,18 +129,15 @@ class ClusterTest {
           numberOfTaskSlots: 2
           cpu.cores: 1
           memory:
-            {task.heap.size: 512m, task.off-heap.size: 0m, framework.heap.size: 128m, framework.off-heap.size: 128m, managed.size: 256m,
+            {task.heap.size: 512m, task.off-heap.size: 256m, framework.heap.size: 128m, framework.off-heap.size: 128m, managed.size: 256m,
              network.min: 128m, network.max: 128m, jvm-metaspace.size: 256m, jvm-overhead.min: 192m, jvm-overhead.max: 192m}
         """
-            .formatted(freePort(), rest, folder.resolve("checkpoints").toUri()));
+            .formatted(folder, freePort(), rest, folder.resolve("checkpoints").toUri()));
     Object[] brokerArguments = {folder.resolve("kafka"), freePort(), freePort()};
     Process broker = start(ALL, Broker.class.getName(), brokerArguments);
     String address = broker.inputReader().readLine();
-    start(
-        FLINK,
-        "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint",
-        "--configDir",
-        folder);
+    daemon(
+        "jobmanager.sh", "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
     Process first = taskManager();
     taskManager();
     try (KafkaFixture fixture =
@@ -129,6 +147,8 @@ class ClusterTest {
             Map.of(
                 "parallelism",
                 "3",
+                "model",
+                MODEL,
                 "idleness",
                 "10m",
                 "flink.execution.checkpointing.interval",
@@ -175,8 +195,20 @@ class ClusterTest {
                 .filter(line -> CliRun.time(line) < CliRun.START + (STEPS - 2) * CliRun.STEP)
                 .sorted()
                 .toList();
-        fixture.awaitRecords(output, expected.size());
-        assertThat(fixture.committed(output)).as(output.label()).isEqualTo(expected);
+        if (MODEL.equals("tidemark")) {
+          fixture.awaitRecords(output, expected.size());
+          assertThat(fixture.committed(output)).as(output.label()).isEqualTo(expected);
+        } else if (output == Output.FORECASTS) {
+          // The backtest is the default model's, so only the series and the steps can be compared.
+          fixture.awaitRecords(output, expected.size());
+          assertThat(
+                  fixture.committed(output).stream()
+                      .map(line -> line.substring(0, line.indexOf("actual"))))
+              .isEqualTo(
+                  expected.stream()
+                      .map(line -> line.substring(0, line.indexOf("actual")))
+                      .toList());
+        }
       }
     }
   }

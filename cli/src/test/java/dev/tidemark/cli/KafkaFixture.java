@@ -66,6 +66,7 @@ final class KafkaFixture implements AutoCloseable {
     }
     Map<String, Object> properties = new HashMap<>(settings().kafka());
     properties.put("max.request.size", 20_000_000);
+    properties.put("metadata.max.age.ms", 500);
     producer =
         new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
     outputConsumer = new OutputConsumer(settings());

@@ -89,7 +89,14 @@ class ServeTest {
         assertMetrics();
 
         kafka.close();
-        soon(() -> assertThat(get("/metrics").body()).contains("tidemark_kafka_up 0.0"));
+        soon(
+            () ->
+                assertThat(
+                        get("/metrics")
+                            .body()
+                            .lines()
+                            .filter(line -> line.startsWith("tidemark_kafka_up")))
+                    .containsExactly("tidemark_kafka_up 0.0"));
         assertThat(json("/api/view?brief").at("/kafkaAway/cause").asText())
             .contains("No Kafka broker answered");
         assertThat(List.of(get("/health"), get("/api/pools/pool-7")))

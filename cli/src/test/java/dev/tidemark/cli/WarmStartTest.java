@@ -74,10 +74,14 @@ class WarmStartTest {
       assertThat(fixture.committed(Output.FORECASTS))
           .allMatch(line -> line.contains("\"warmingUp\":false"));
       assertThat(fixture.committed(Output.ANOMALIES)).isEmpty();
-      fixture.values.put("shards", "2");
-      try (LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
-        assertThatThrownBy(submit(flink, fixture)::await)
-            .hasStackTraceContaining("The saved state was built with shards = 1");
+      for (String[] change : new String[][] {{"shards", "2", "1"}, {"zone", "Asia/Tokyo", "UTC"}}) {
+        fixture.values.put(change[0], change[1]);
+        try (LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
+          assertThatThrownBy(submit(flink, fixture)::await)
+              .hasStackTraceContaining(
+                  "The saved state was built with " + change[0] + " = " + change[2]);
+        }
+        fixture.values.remove(change[0]);
       }
     }
   }

@@ -18,6 +18,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The job between Kafka topics, and its entry point for {@code flink run}. */
@@ -35,6 +36,7 @@ public final class TidemarkJob {
       System.out.println(USAGE);
       return;
     }
+    checkFlinkVersion(EnvironmentInformation.getVersion());
     Settings settings = settings(args);
     StreamExecutionEnvironment env =
         StreamExecutionEnvironment.getExecutionEnvironment(FlinkOptions.of(settings));
@@ -53,6 +55,7 @@ public final class TidemarkJob {
       Map<String, Integer> partitions,
       Optional<Catalogue> catalogue) {
     ensureCheckpoints(env);
+    KafkaOutputs.checkInterval(settings, env.getCheckpointConfig());
     Graph graph =
         Graph.of(settings, KafkaInputs.add(env, settings, bounded, partitions), catalogue);
     graph.sinkTo(KafkaOutputs.sink(settings));
@@ -89,5 +92,14 @@ public final class TidemarkJob {
       }
     }
     return new Settings(SettingSources.gather(file, assignments, System.getenv()));
+  }
+
+  /**
+   * The Kafka connector in the jar runs on these alone. A build without a number is let through.
+   */
+  static void checkFlinkVersion(String version) {
+    if (version.matches("\\d+\\.\\d+.*") && !version.matches("2\\.[12](\\D.*)?")) {
+      throw new UserError("This is Flink " + version + ", and Tidemark runs on Flink 2.1 and 2.2.");
+    }
   }
 }

@@ -10,6 +10,7 @@ import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.lab.benchmark.PerSample;
+import dev.tidemark.lab.benchmark.ServeLatency;
 import dev.tidemark.lab.benchmark.StateFixtures;
 import dev.tidemark.lab.benchmark.Throughput;
 import java.util.Map;
@@ -49,6 +50,12 @@ final class BenchmarkCommand implements Callable<Integer> {
           "Instead, run the job with those series and with ten times as many, for a quarter of the steps. Give it 6 GB of heap.")
   private boolean scaling;
 
+  @Option(
+      names = "--serve",
+      description =
+          "Instead, time an autoscaler's requests to serve while 5,000 pools are scraped.")
+  private boolean serve;
+
   @Mixin private SettingsOptions options;
 
   @Override
@@ -59,6 +66,20 @@ final class BenchmarkCommand implements Callable<Integer> {
       throw new UserError("It needs at least 100 series and 8 steps.");
     }
     ObjectNode figures = JsonNodeFactory.instance.objectNode();
+    if (serve) {
+      new ServeLatency().measure(settings, figures);
+    } else {
+      measureJob(settings, console, figures);
+    }
+    if (json) {
+      console.result("%s", figures);
+    } else {
+      figures.forEachEntry((name, figure) -> console.result("%-28s %s", name, figure));
+    }
+    return 0;
+  }
+
+  private void measureJob(Settings settings, Console console, ObjectNode figures) throws Exception {
     if (!onlyThroughput && !scaling) {
       console.note("Timing one sample...");
       Map<String, Double> micros = PerSample.measure();
@@ -84,12 +105,6 @@ final class BenchmarkCommand implements Callable<Integer> {
         figures.put("passThroughPerSecond", Math.round(passed));
       }
     }
-    if (json) {
-      console.result("%s", figures);
-    } else {
-      figures.forEachEntry((name, figure) -> console.result("%-28s %s", name, figure));
-    }
-    return 0;
   }
 
   private void scale(StateFixtures templates, Settings given, ObjectNode figures) throws Exception {

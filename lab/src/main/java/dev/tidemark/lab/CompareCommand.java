@@ -1,5 +1,4 @@
 package dev.tidemark.lab;
-import java.time.ZoneOffset;
 
 import dev.tidemark.cli.SettingsOptions;
 import dev.tidemark.cli.files.InputOptions;
@@ -23,6 +22,7 @@ import dev.tidemark.models.series.Sample;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

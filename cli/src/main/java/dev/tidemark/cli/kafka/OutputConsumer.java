@@ -22,11 +22,13 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Reads the committed records of the output topics from their start, in no consumer group. */
 public final class OutputConsumer implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(200);
+  private static final Duration FIRST_ANSWER = Duration.ofMinutes(1);
 
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Map<String, Output> outputs = new HashMap<>();
@@ -42,7 +44,7 @@ public final class OutputConsumer implements AutoCloseable {
         new KafkaConsumer<>(
             properties(settings), new ByteArrayDeserializer(), new ByteArrayDeserializer());
     wanted.forEach(output -> outputs.put(settings.get(Keys.topic(output)), output));
-    assign();
+    assign(FIRST_ANSWER);
   }
 
   /** For a consumer of committed records that joins no group and creates no topic. */
@@ -83,10 +85,10 @@ public final class OutputConsumer implements AutoCloseable {
   }
 
   /** Takes on partitions as they are added. The client answers from what it last heard. */
-  private void assign() {
+  private void assign(Duration patience) {
     if (partitions.addAll(
         outputs.keySet().stream()
-            .flatMap(topic -> consumer.partitionsFor(topic).stream())
+            .flatMap(topic -> consumer.partitionsFor(topic, patience).stream())
             .map(info -> new TopicPartition(info.topic(), info.partition()))
             .toList())) {
       consumer.assign(partitions);
@@ -95,7 +97,11 @@ public final class OutputConsumer implements AutoCloseable {
 
   /** Passes on the records that come within a moment. */
   public void poll(Consumer<Outgoing> out) {
-    assign();
+    try {
+      assign(POLL);
+    } catch (TimeoutException brokerAway) {
+      return;
+    }
     for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
       out.accept(
           new Outgoing(

@@ -20,10 +20,12 @@ import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -166,11 +168,20 @@ public final class TopicAdmin implements AutoCloseable {
     answer(admin.createTopics(List.of(topic)).all(), TopicExistsException.class);
   }
 
+  /** It changes when a topic is made anew. */
+  public Optional<Uuid> idOf(String topic) {
+    return describe(topic).map(TopicDescription::topicId);
+  }
+
   Optional<Integer> find(String topic) {
+    return describe(topic).map(found -> found.partitions().size());
+  }
+
+  private Optional<TopicDescription> describe(String topic) {
     return answer(
             admin.describeTopics(List.of(topic)).allTopicNames(),
             UnknownTopicOrPartitionException.class)
-        .map(found -> requireNonNull(found.get(topic)).partitions().size());
+        .map(found -> found.get(topic));
   }
 
   private boolean createsTopics() {

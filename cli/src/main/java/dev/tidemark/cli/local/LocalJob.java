@@ -14,6 +14,7 @@ import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.checkpoint.AbstractCheckpointStats;
+import org.apache.flink.runtime.checkpoint.FailedCheckpointStats;
 import org.apache.flink.runtime.client.JobCancellationException;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
@@ -45,12 +46,18 @@ public final class LocalJob {
 
   /** The cause of the latest restart, if there has been one since the last call. */
   public Optional<String> newFailure() {
-    ErrorInfo failure = cluster.getExecutionGraph(id).join().getFailureInfo();
-    if (failure == null || failure.getTimestamp() == lastFailure || isDone()) {
+    return newException().map(Failure::rootOf);
+  }
+
+  Optional<Throwable> newException() {
+    AccessExecutionGraph graph = cluster.getExecutionGraph(id).join();
+    ErrorInfo failure = graph.getFailureInfo();
+    boolean ending = graph.getState() == JobStatus.FAILING || graph.getState().isTerminalState();
+    if (failure == null || failure.getTimestamp() == lastFailure || ending) {
       return Optional.empty();
     }
     lastFailure = failure.getTimestamp();
-    return Optional.of(Failure.rootOf(failure.getException()));
+    return Optional.of(failure.getException().deserializeError(getClass().getClassLoader()));
   }
 
   /**
@@ -104,6 +111,19 @@ public final class LocalJob {
         .filter(stats -> stats.getStatus().isCompleted())
         .findFirst()
         .orElseThrow();
+  }
+
+  /** Why the latest checkpoint failed, unless a later one has been taken. */
+  Optional<String> checkpointFailure() {
+    return Optional.ofNullable(cluster.getExecutionGraph(id).join().getCheckpointStatsSnapshot())
+        .flatMap(
+            stats ->
+                stats.getHistory().getCheckpoints().stream()
+                    .filter(one -> !one.getStatus().isInProgress())
+                    .findFirst())
+        .map(
+            latest ->
+                latest instanceof FailedCheckpointStats failed ? failed.getFailureMessage() : null);
   }
 
   /** Flink refuses a savepoint until every task runs. */

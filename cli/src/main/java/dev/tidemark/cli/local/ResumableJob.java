@@ -2,11 +2,14 @@ package dev.tidemark.cli.local;
 
 import dev.tidemark.cli.terminal.BackgroundTask;
 import dev.tidemark.cli.terminal.Console;
+import dev.tidemark.cli.terminal.Failure;
 import dev.tidemark.cli.terminal.StopSignal;
 import dev.tidemark.job.TidemarkJob;
+import dev.tidemark.job.kafka.LoudCommitter;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
+import dev.tidemark.models.series.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,6 +19,7 @@ import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.ExceptionUtils;
 
 /** The job between its topics, on a cluster in this process, from the latest state in a folder. */
 public final class ResumableJob implements AutoCloseable {
@@ -32,6 +36,7 @@ public final class ResumableJob implements AutoCloseable {
     this.settings = settings;
     this.console = console;
     latest = state.latest();
+    state.deleteOutdatedCheckpoints();
     Configuration configuration = state.options(latest);
     List<String> unused = latest.map(path -> Savepoints.unused(path, settings)).orElse(List.of());
     if (!unused.isEmpty()) {
@@ -55,16 +60,24 @@ public final class ResumableJob implements AutoCloseable {
       throws Exception {
     StreamExecutionEnvironment env = flink.environment();
     TidemarkJob.betweenTopics(env, settings, false, partitions, TidemarkJob.catalogue(settings));
+    long lostBefore = LoudCommitter.lostInThisProcess();
     LocalJob job = flink.submit(env);
     console.result("Flink web UI  %s", flink.webUi());
     console.note(
         latest.map(path -> "Resuming from " + path + ".").orElse("Starting with no saved state."));
     console.note("Reading " + String.join(", ", partitions.keySet()) + ". Press Ctrl-C to stop.");
-    while (!job.isDone()
-        && companions.stream().noneMatch(BackgroundTask::isDone)
-        && !stop.await(POLL)) {
-      job.newFailure()
-          .ifPresent(cause -> console.warn("The job failed and is restarting: " + cause));
+
+    try (BackgroundTask unused =
+        new BackgroundTask(
+            "watch", () -> new Surroundings(settings, state.path(), console).watch(job))) {
+      while (!job.isDone()
+          && companions.stream().noneMatch(BackgroundTask::isDone)
+          && !stop.await(POLL)) {
+        Optional<Throwable> failure = job.newException();
+        if (failure.isPresent()) {
+          report(failure.get());
+        }
+      }
     }
     if (!job.isDone()) {
       console.note("Saving the state...");
@@ -81,6 +94,27 @@ public final class ResumableJob implements AutoCloseable {
     for (BackgroundTask companion : companions) {
       companion.check();
     }
+    long lost = LoudCommitter.lostInThisProcess() - lostBefore;
+    if (lost > 0) {
+      throw new Failure(
+          "Kafka aborted "
+              + Words.count(lost, "transaction")
+              + " of output records, as logged above.");
+    }
+  }
+
+  /** Ends the run on a failure that every restart would repeat. */
+  private void report(Throwable failure) throws IOException {
+    if (ExceptionUtils.findThrowable(failure, OutOfMemoryError.class).isPresent()) {
+      throw Failure.outOfHeap();
+    }
+    if (latest.isPresent()
+        && Surroundings.fullDisks(state.path()).isEmpty()
+        && ExceptionUtils.findThrowableWithMessage(failure, "Could not restore").isPresent()
+        && latest.equals(state.latest())) {
+      throw state.damaged(latest.get(), Failure.rootOf(failure));
+    }
+    console.warn("The job failed and is restarting: " + Failure.rootOf(failure));
   }
 
   @Override

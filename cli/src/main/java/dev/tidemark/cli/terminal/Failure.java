@@ -19,4 +19,14 @@ public final class Failure extends RuntimeException {
     }
     return root.getMessage() == null ? root.toString() : root.getMessage();
   }
+
+  public static Failure outOfHeap() {
+    long megabytes = Runtime.getRuntime().maxMemory() >> 20;
+    return new Failure(
+        "Java ran out of its "
+            + megabytes
+            + " MiB of heap. Give it more, as in JAVA_OPTS=-Xmx"
+            + 2 * megabytes
+            + "m.");
+  }
 }

@@ -56,7 +56,10 @@ final class ForecastStage {
                 "Learn", "learn", "Trains a network for each cohort, and forecasts with it")
             .keyed(
                 observations,
-                observation -> observation.reading().series().cohort(shards),
+                observation ->
+                    racann
+                        ? observation.reading().series().cohort(shards)
+                        : observation.cohort(shards),
                 Formats.DRAFT.type(Draft.class),
                 racann
                     ? new RacannOperator(Libraries.engines(), room)

@@ -1,6 +1,5 @@
 package dev.tidemark.job.graph;
 
-import dev.tidemark.job.settings.BatchKeys;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.models.Internal;
 import dev.tidemark.models.calibration.Forecast;
@@ -15,7 +14,6 @@ import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.outlet.Outgoing;
 import dev.tidemark.operators.outlet.Output;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -110,9 +108,7 @@ public record Graph(
 
   /** The outputs that the job writes to. */
   public static List<Output> outputs(Settings settings) {
-    return Arrays.stream(Output.values())
-        .filter(output -> output != Output.ALLOCATIONS || BatchKeys.hasJobs(settings))
-        .toList();
+    return settings.outputs();
   }
 
   /** Warnings other than {@link #unsized}, as a pool's name and a text. */

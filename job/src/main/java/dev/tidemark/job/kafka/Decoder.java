@@ -21,7 +21,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes within the source, so that a timestamp is judged before it can move a watermark. */
-record Decoder(String format, @Nullable Mapping mapping, ZoneId zone)
+record Decoder(String format, @Nullable Mapping mapping, ZoneId zone, RetentionWatch retention)
     implements KafkaRecordDeserializationSchema<Intake> {
   static Decoder of(Settings settings, String input) {
     String format = settings.get(Keys.INPUT_FORMAT.of(input));
@@ -30,12 +30,14 @@ record Decoder(String format, @Nullable Mapping mapping, ZoneId zone)
         Producer.of(format)
             .map(producer -> MappingKeys.mapping(settings, input, producer))
             .orElse(null),
-        settings.get(Keys.ZONE));
+        settings.get(Keys.ZONE),
+        new RetentionWatch(settings.kafka()));
   }
 
   @Override
   public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Intake> out) {
     Origin origin = new Origin(record.topic(), record.partition(), record.offset());
+    retention.passed(origin).ifPresent(out::collect);
     byte[] bytes = record.value() == null ? new byte[0] : record.value();
     long now = System.currentTimeMillis();
     if (mapping != null) {

@@ -11,18 +11,21 @@ import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.intake.Timeless;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
+import org.apache.flink.connector.kafka.source.KafkaSourceOptions;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.OffsetResetStrategy;
+import org.apache.kafka.common.TopicPartition;
 
 /** A source for each input topic. */
 public final class KafkaInputs {
@@ -72,19 +75,24 @@ public final class KafkaInputs {
       properties.put(ConsumerConfig.GROUP_ID_CONFIG, settings.get(Keys.JOB_NAME));
       properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
       properties.put("client.id.prefix", settings.get(Keys.JOB_NAME) + "-" + input);
+      properties.put(
+          KafkaSourceOptions.PARTITION_DISCOVERY_INTERVAL_MS.key(),
+          String.valueOf(discoveryInterval(settings)));
       properties.putAll(settings.kafka());
+      Decoder decoder = Decoder.of(settings, input);
       KafkaSourceBuilder<Intake> source =
           KafkaSource.<Intake>builder()
               .setProperties(properties)
               .setTopics(topic)
-              .setStartingOffsets(start(settings.get(Keys.INPUT_START.of(input))))
-              .setDeserializer(Decoder.of(settings, input));
+              .setStartingOffsets(
+                  new OldestIfDeleted(start(settings.get(Keys.INPUT_START.of(input)))))
+              .setDeserializer(decoder);
       if (bounded) {
         source.setBounded(OffsetsInitializer.latest());
       }
       SingleOutputStreamOperator<Intake> stream =
           env.fromSource(
-                  source.build(),
+                  new WatchedSource(source.build(), decoder.retention()),
                   format.equals(BatchKeys.MARKET) || format.equals(CalendarKeys.FORMAT)
                       ? WatermarkStrategy.forGenerator(context -> new Timeless())
                       : time,
@@ -106,5 +114,25 @@ public final class KafkaInputs {
       case "committed" -> OffsetsInitializer.committedOffsets(OffsetResetStrategy.EARLIEST);
       default -> OffsetsInitializer.timestamp(Instant.parse(start).toEpochMilli());
     };
+  }
+
+  /** A new partition must be found well within the lateness, or its first samples would be late. */
+  private static long discoveryInterval(Settings settings) {
+    return Math.max(1000, Math.min(5000, settings.get(Keys.LATENESS).toMillis() / 4));
+  }
+
+  /** The connector would apply an input's start to saved offsets that have been deleted, too. */
+  @SuppressWarnings("deprecation") // It still takes Kafka's old reset strategy.
+  private record OldestIfDeleted(OffsetsInitializer start) implements OffsetsInitializer {
+    @Override
+    public Map<TopicPartition, Long> getPartitionOffsets(
+        Collection<TopicPartition> partitions, PartitionOffsetsRetriever retriever) {
+      return start.getPartitionOffsets(partitions, retriever);
+    }
+
+    @Override
+    public OffsetResetStrategy getAutoOffsetResetStrategy() {
+      return OffsetResetStrategy.EARLIEST;
+    }
   }
 }

@@ -29,6 +29,8 @@ public final class FlinkOptions {
           "true",
           "state.backend.rocksdb.compression.per.level",
           "LZ4_COMPRESSION",
+          "execution.checkpointing.num-retained",
+          "2",
           "execution.checkpointing.incremental",
           "true",
           "execution.checkpointing.externalized-checkpoint-retention",

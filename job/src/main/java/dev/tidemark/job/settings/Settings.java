@@ -10,6 +10,8 @@ import dev.tidemark.operators.forecast.Schedule;
 import dev.tidemark.operators.outlet.Output;
 import dev.tidemark.operators.state.Room;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -179,8 +181,24 @@ public final class Settings {
 
   /** The settings that give saved state its meaning, by key. */
   public Map<String, String> pinned() {
-    return Stream.of(Keys.STEP, Keys.MODEL, Keys.SHARDS)
-        .collect(Collectors.toMap(Setting::key, setting -> String.valueOf(get(setting))));
+    ZoneId zone = get(Keys.ZONE).normalized();
+    return Map.of(
+        Keys.STEP.key(),
+        get(Keys.STEP).toString(),
+        Keys.MODEL.key(),
+        get(Keys.MODEL),
+        Keys.SHARDS.key(),
+        get(Keys.SHARDS).toString(),
+        Keys.ZONE.key(),
+        zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
+  }
+
+  /** The outputs that the job writes to. */
+  @Internal
+  public List<Output> outputs() {
+    return Arrays.stream(Output.values())
+        .filter(output -> output != Output.ALLOCATIONS || BatchKeys.hasJobs(this))
+        .toList();
   }
 
   public Room room() {

@@ -46,6 +46,14 @@ public final class SeriesMemory {
   long lastChange;
   boolean beenNegative;
 
+  /** Every resource then had a cohort of its own, which holds this series' examples. */
+  private boolean fromStateVersion1;
+
+  @Internal
+  public boolean isFromStateVersion1() {
+    return fromStateVersion1;
+  }
+
   public History history() {
     return history;
   }
@@ -191,6 +199,7 @@ public final class SeriesMemory {
     out.writeLong(lastChange);
     out.writeBoolean(beenNegative);
     coarse.write(out);
+    out.writeBoolean(fromStateVersion1);
   }
 
   /** Reads all but the history, which must then be loaded from its shelf. */
@@ -213,6 +222,7 @@ public final class SeriesMemory {
     if (StateVersion.of(in) >= 2) {
       memory.coarse = CoarseHistory.read(in);
     }
+    memory.fromStateVersion1 = StateVersion.of(in) < 2 || in.readBoolean();
     return memory;
   }
 }

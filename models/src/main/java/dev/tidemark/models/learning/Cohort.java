@@ -48,6 +48,9 @@ public final class Cohort {
   /** Series are forecast this many at a time, which the processor's cache can hold. */
   private static final int BLOCK = 192;
 
+  /** With many horizons they are fewer, so that a pass has at most this many columns. */
+  private static final int MOST_COLUMNS = 10_000;
+
   private final transient Map<String, Adam> parts = new TreeMap<>();
   private final transient Map<String, Weights> initialWeights = new HashMap<>();
   private transient Learning learning;
@@ -189,9 +192,15 @@ public final class Cohort {
 
   private void predict(List<Observation> observations, Model model, Consumer<Draft> out) {
     Network network = network(model.prior());
-    for (int from = 0; from < observations.size(); from += BLOCK) {
+    int horizons =
+        observations.stream()
+            .mapToInt(observation -> observation.features().outlooks().size())
+            .max()
+            .orElse(1);
+    int size = Math.max(1, Math.min(BLOCK, MOST_COLUMNS / horizons));
+    for (int from = 0; from < observations.size(); from += size) {
       List<Observation> block =
-          observations.subList(from, Math.min(observations.size(), from + BLOCK));
+          observations.subList(from, Math.min(observations.size(), from + size));
       Pass pass = network.run(block.stream().map(Observation::features).toList());
       for (int i = 0; i < block.size(); i++) {
         Observation observation = block.get(i);

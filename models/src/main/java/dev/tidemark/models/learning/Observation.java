@@ -1,23 +1,48 @@
 package dev.tidemark.models.learning;
 
+import dev.tidemark.models.Internal;
 import dev.tidemark.models.features.Features;
 import dev.tidemark.models.series.Reading;
+import dev.tidemark.models.series.SeriesKey;
+import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Comparator;
 
-/** A feature record: a series' resampled value with its features, which is the learner's input. */
-public record Observation(Reading reading, Features features) {
+/**
+ * A feature record: a series' resampled value with its features, which is the learner's input.
+ *
+ * @param ownCohort whether its resource has a cohort of its own, rather than the one that the
+ *     others share
+ */
+public record Observation(Reading reading, Features features, @Internal boolean ownCohort) {
   public static final Comparator<Observation> BY_SERIES =
       (first, second) -> first.reading.series().compareTo(second.reading.series());
+
+  public Observation(Reading reading, Features features) {
+    this(reading, features, true);
+  }
+
+  /** The key of the cohort that it learns in. No resource has an empty name. */
+  @Internal
+  public String cohort(int shards) {
+    SeriesKey series = reading.series();
+    return (ownCohort ? series : new SeriesKey(series.kind(), series.name(), "")).cohort(shards);
+  }
+
+  String nameInCohort() {
+    return ownCohort ? reading.series().name() : reading.series().id();
+  }
 
   public void write(DataOutput out) throws IOException {
     reading.write(out);
     features.write(out);
+    out.writeBoolean(ownCohort);
   }
 
   public static Observation read(DataInput in) throws IOException {
-    return new Observation(Reading.read(in), Features.read(in));
+    return new Observation(
+        Reading.read(in), Features.read(in), StateVersion.of(in) < 2 || in.readBoolean());
   }
 }

@@ -60,8 +60,7 @@ public final class Replay {
     waiting.headMap(step, true).clear();
     Map<String, @Nullable Observation> byName = new HashMap<>();
     due.forEach(label -> byName.put(label.series, null));
-    observations.forEach(
-        observation -> byName.replace(observation.reading().series().name(), observation));
+    observations.forEach(observation -> byName.replace(observation.nameInCohort(), observation));
     for (Due label : due) {
       Observation observation = byName.get(label.series);
       Example example = observation == null ? null : shelf.get(label.example);
@@ -87,7 +86,7 @@ public final class Replay {
       for (int index = 0; index < outlooks.size(); index++) {
         waiting
             .computeIfAbsent(step + outlooks.get(index).horizon(), unused -> new ArrayList<>())
-            .add(new Due(stored, index, kept.reading().series().name()));
+            .add(new Due(stored, index, kept.nameInCohort()));
       }
       shelf.put(stored, Example.unlabelled(kept.features()));
       stored++;

@@ -57,7 +57,11 @@ public final class FeatureFunction implements StepFunction<Reading, Observation,
     Timeline timeline =
         timelines.computeIfAbsent(reading.length(), length -> new Timeline(length, zone));
     memory.observe(timeline, reading, horizons.apply(reading.series()));
-    out.accept(new Observation(reading, extractor.extract(memory, timeline, reading)));
+    out.accept(
+        new Observation(
+            reading,
+            extractor.extract(memory, timeline, reading),
+            reading.series().hasOwnCohort() || memory.isFromStateVersion1()));
     return reading.expiry();
   }
 }

@@ -4,11 +4,15 @@ import dev.tidemark.models.Internal;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.Set;
 
 /** Names a series: one resource of one entity, pool or class of arrivals. */
 public record SeriesKey(Kind kind, String name, String resource) implements Comparable<SeriesKey> {
   /** The resource of a file system is this, and its mount point. */
   @Internal public static final String DISK = "disk:";
+
+  private static final Set<String> OWN_COHORTS =
+      Set.of("cpu", "memory", "disk", "network", "requests", "tasks");
 
   public static SeriesKey entity(String name, String resource) {
     return new SeriesKey(Kind.ENTITY, name, resource);
@@ -18,6 +22,15 @@ public record SeriesKey(Kind kind, String name, String resource) implements Comp
   @Internal
   public boolean isDisk() {
     return resource.startsWith(DISK);
+  }
+
+  /**
+   * Whether its resource learns alone. The rest learn together, so that the number of cohorts is
+   * bounded.
+   */
+  @Internal
+  public boolean hasOwnCohort() {
+    return OWN_COHORTS.contains(resource);
   }
 
   public SeriesKey as(Kind other) {

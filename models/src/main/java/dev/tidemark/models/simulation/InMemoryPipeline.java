@@ -81,7 +81,7 @@ public final class InMemoryPipeline {
     learn =
         new InMemoryStage<>(
             new LearnFunction(model, LearnFunction.State::inMemory, dropped -> {}),
-            observation -> observation.reading().series().cohort(shards));
+            observation -> observation.cohort(shards));
     calibrate =
         new InMemoryStage<>(
             new CalibrateFunction<>(Calibrator::new, error -> {}),

@@ -26,6 +26,7 @@ public final class CalibrateOperator<M extends Finisher>
   private final SerializableSupplier<M> fresh;
   private transient CalibrateFunction<M> function;
   private transient Tally forecasts;
+  private transient int horizons;
 
   private CalibrateOperator(
       SerializableSupplier<Format<Held<M>>> format, SerializableSupplier<M> fresh, Room room) {
@@ -64,7 +65,13 @@ public final class CalibrateOperator<M extends Finisher>
   @Override
   public void processElement(StreamRecord<Draft> record) throws Exception {
     Draft draft = record.getValue();
+    horizons = draft.horizons().size();
     apply(function, draft.reading().end(), List.of(draft));
     forecasts.increment();
+  }
+
+  @Override
+  protected int horizons() {
+    return horizons;
   }
 }

@@ -5,8 +5,12 @@ import dev.tidemark.models.learning.Observation;
 import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.GatheringOperator;
+import dev.tidemark.operators.state.HeapShortage;
 import dev.tidemark.operators.state.Room;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
@@ -14,6 +18,28 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M> {
   private static final long serialVersionUID = 1;
   private static final int COHORTS_ON_HEAP = 200;
+
+  private static final long SERIES_BYTES = 1500;
+  private static final long HORIZON_BYTES = 850;
+
+  /** A batch's examples and their activations, for each horizon. */
+  private static final long TRAINING_BYTES = 64 * 5000;
+
+  /**
+   * A step is on the heap whole, and twice while it is read from RocksDB. Half the heap is the
+   * series'.
+   */
+  private static final int HEAP_OVER_STEP = 4;
+
+  private transient Map<OpenStep, StepSize> sizes;
+
+  private record OpenStep(String cohort, long end) {}
+
+  private static final class StepSize {
+    int series;
+    int horizons;
+    long bytes;
+  }
 
   CohortOperator(Room room) {
     super(room.atMost(COHORTS_ON_HEAP));
@@ -26,7 +52,38 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
   public void open() throws Exception {
     super.open();
 
+    sizes = new HashMap<>();
     getMetricGroup().gauge("cohorts", this::keys);
+  }
+
+  @Override
+  protected final long bytesOf(Observation observation) {
+    return SERIES_BYTES + HORIZON_BYTES * observation.features().outlooks().size();
+  }
+
+  @Override
+  protected final void onValue(long end, Observation observation) {
+    StepSize size = sizes.computeIfAbsent(new OpenStep(key(), end), unused -> new StepSize());
+    size.series++;
+    size.horizons = Math.max(size.horizons, observation.features().outlooks().size());
+    size.bytes += bytesOf(observation);
+  }
+
+  @Override
+  protected final void beforeClosing(long end) {
+    StepSize size = sizes.remove(new OpenStep(key(), end));
+    if (size != null) {
+      HeapShortage.require(
+          HEAP_OVER_STEP * size.bytes + 2 * TRAINING_BYTES * size.horizons,
+          heapBytes(),
+          () ->
+              String.format(
+                  Locale.ROOT,
+                  "one step of the cohort %s, which has %,d series with up to %,d horizons (a pool has one for each step of its lead)",
+                  key(),
+                  size.series,
+                  size.horizons));
+    }
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.tidemark.models.features.ThesisInputs;
 import dev.tidemark.models.learning.Observation;
 import dev.tidemark.models.network.Model;
 import dev.tidemark.models.pipeline.FeatureFunction;
+import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
@@ -28,6 +29,7 @@ public final class FeatureOperator extends RememberingOperator<Reading, Observat
   private final Schedule schedule;
   private final SerializableSupplier<FeatureFunction.Extractor> extractor;
   private transient FeatureFunction function;
+  private transient int horizons;
   private transient MapState<Long, History.Chunk> chunks;
 
   public FeatureOperator(Schedule schedule, boolean thesis, Room room) {
@@ -71,6 +73,8 @@ public final class FeatureOperator extends RememberingOperator<Reading, Observat
   @Override
   public void processElement(StreamRecord<Reading> record) throws Exception {
     Reading reading = record.getValue();
+    horizons =
+        reading.series().kind() == Kind.POOL ? schedule.horizonsOf(reading.series()).length : 0;
     apply(function, reading.end(), List.of(reading));
   }
 
@@ -87,5 +91,10 @@ public final class FeatureOperator extends RememberingOperator<Reading, Observat
   @Override
   protected void clearParts() {
     chunks.clear();
+  }
+
+  @Override
+  protected int horizons() {
+    return horizons;
   }
 }

@@ -125,7 +125,10 @@ public final class LearnOperator extends CohortOperator<Cohort> {
     UnaryOperator<Features> converter = model.spec().layout().converterFrom(restoredSpec.layout());
     convertRestored(
         observation ->
-            new Observation(observation.reading(), converter.apply(observation.features())));
+            new Observation(
+                observation.reading(),
+                converter.apply(observation.features()),
+                observation.ownCohort()));
   }
 
   @Override

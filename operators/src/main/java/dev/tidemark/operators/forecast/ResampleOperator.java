@@ -94,6 +94,7 @@ public final class ResampleOperator extends ClosingOperator<Reading, Resampler> 
   protected void closeStep(long end) throws Exception {
     beginClosing(end);
     apply(function, end, open.take(end));
+    checkHeapForSeries();
   }
 
   @Override

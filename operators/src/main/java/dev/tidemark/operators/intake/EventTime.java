@@ -12,12 +12,13 @@ import org.apache.flink.api.common.eventtime.WatermarkGeneratorSupplier;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.eventtime.WatermarksWithIdleness;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.util.clock.RelativeClock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The job's watermark strategy. Only samples, jobs and heartbeats move it, or keep a partition from
- * going idle.
+ * The job's watermark strategy. Only samples, jobs and heartbeats move it, and only newer ones keep
+ * a partition from going idle.
  *
  * @param idleness null for bounded input, where a quiet partition is only a slow one
  */
@@ -29,6 +30,9 @@ public record EventTime(Duration step, Duration lateness, @Nullable Duration idl
    */
   private static final long WAKING_NANOS = Duration.ofSeconds(2).toNanos();
 
+  /** A partition that has been quiet this long has been read to its end. */
+  private static final Duration DRAINED = Duration.ofSeconds(1);
+
   @Override
   public TimestampAssigner<Intake> createTimestampAssigner(
       TimestampAssignerSupplier.Context context) {
@@ -38,20 +42,25 @@ public record EventTime(Duration step, Duration lateness, @Nullable Duration idl
   @Override
   public WatermarkGenerator<Intake> createWatermarkGenerator(
       WatermarkGeneratorSupplier.Context context) {
-    return generator(context.getInputActivityClock(), System::currentTimeMillis);
+    return generator(
+        context.getInputActivityClock(), System::currentTimeMillis, context.getMetricGroup());
   }
 
-  WatermarkGenerator<Intake> generator(RelativeClock activity, LongSupplier wallClock) {
-    return new Generator(activity, wallClock);
+  WatermarkGenerator<Intake> generator(
+      RelativeClock activity, LongSupplier wallClock, MetricGroup metrics) {
+    return new Generator(activity, wallClock, metrics);
   }
 
   private final class Generator implements WatermarkGenerator<Intake> {
-    private final PartitionClock time = new PartitionClock(step.toMillis(), lateness.toMillis());
 
     /** Steps and the windows of batch jobs both end on multiples of this. */
     private final long grain =
         BigInteger.valueOf(step.toMillis()).gcd(BigInteger.valueOf(Job.WINDOW)).longValue();
 
+    private final PartitionClock time =
+        new PartitionClock(step.toMillis(), lateness.toMillis(), grain);
+    private final PartitionLag lag;
+    private final WatermarksWithIdleness.IdlenessTimer drained;
     private final RelativeClock activity;
     private final LongSupplier wallClock;
     private final WatermarksWithIdleness.@Nullable IdlenessTimer quiet;
@@ -61,7 +70,9 @@ public record EventTime(Duration step, Duration lateness, @Nullable Duration idl
     private boolean waking;
     private long wokeAt;
 
-    Generator(RelativeClock activity, LongSupplier wallClock) {
+    Generator(RelativeClock activity, LongSupplier wallClock, MetricGroup metrics) {
+      lag = new PartitionLag(metrics, time.tolerance());
+      drained = new WatermarksWithIdleness.IdlenessTimer(activity, DRAINED);
       this.activity = activity;
       this.wallClock = wallClock;
       quiet =
@@ -70,13 +81,32 @@ public record EventTime(Duration step, Duration lateness, @Nullable Duration idl
 
     @Override
     public void onEvent(Intake intake, long timestamp, WatermarkOutput output) {
-      if (intake instanceof Intake.Heartbeat beat) {
-        heartbeat = Math.max(heartbeat, beat.time());
-      } else if (intake.eventTime() != Long.MIN_VALUE) {
-        time.observe(timestamp, wallClock);
-      } else {
-        return;
+      drained.activity();
+      if (isProgress(intake)) {
+        markActive(output);
       }
+      // On the event and not only on the timer, or a catch-up would hold thousands of steps open.
+      advance(output);
+    }
+
+    private boolean isProgress(Intake intake) {
+      if (intake instanceof Intake.Heartbeat beat && beat.time() > heartbeat) {
+        heartbeat = beat.time();
+        return true;
+      }
+      if (intake.eventTime() == Long.MIN_VALUE) {
+        return false;
+      }
+      String source =
+          intake instanceof Intake.Accepted accepted
+              ? accepted.sample().series().name()
+              : "the batch jobs";
+      boolean progress = time.observe(source, intake.eventTime());
+      lag.saw(intake.origin(), source, intake.eventTime(), progress);
+      return progress;
+    }
+
+    private void markActive(WatermarkOutput output) {
       if (quiet != null) {
         quiet.activity();
       }
@@ -86,12 +116,14 @@ public record EventTime(Duration step, Duration lateness, @Nullable Duration idl
         wokeAt = activity.relativeTimeNanos();
         output.markActive();
       }
-      // On the event and not only on the timer, or a catch-up would hold thousands of steps open.
-      advance(output);
     }
 
     @Override
     public void onPeriodicEmit(WatermarkOutput output) {
+      time.trustIfPresent(wallClock.getAsLong());
+      if (quiet != null && drained.checkIfIdle()) {
+        time.catchUp();
+      }
       waking = waking && activity.relativeTimeNanos() - wokeAt < WAKING_NANOS;
       if (!idle) {
         advance(output);
@@ -100,6 +132,7 @@ public record EventTime(Duration step, Duration lateness, @Nullable Duration idl
           output.markIdle();
         }
       }
+      lag.update(Math.max(heartbeat, time.get()), idle, wallClock.getAsLong());
     }
 
     /**
@@ -107,7 +140,7 @@ public record EventTime(Duration step, Duration lateness, @Nullable Duration idl
      * early.
      */
     private void advance(WatermarkOutput output) {
-      if (waking || Math.max(time.get(), heartbeat) == PartitionClock.UNKNOWN) {
+      if (idle || waking || Math.max(time.get(), heartbeat) == PartitionClock.UNKNOWN) {
         return;
       }
       long complete =

@@ -12,8 +12,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, O, M> {
   private static final long serialVersionUID = 1;
 
-  /** For each series that fits there, since one key gathers the series of many subtasks. */
-  private static final int VALUES_ON_HEAP = 4;
+  private static final long SMALL_VALUE_BYTES = 600;
 
   private transient StepBuffer<I> open;
 
@@ -25,18 +24,33 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
 
   protected abstract long stepEnd(I value);
 
+  /** What a value takes on the heap. */
+  @Internal
+  protected long bytesOf(I value) {
+    return SMALL_VALUE_BYTES;
+  }
+
+  /** Called, under its key, for each value that comes. */
+  @Internal
+  protected void onValue(long end, I value) {}
+
+  /** Called, under its key, before a step's values are brought onto the heap. */
+  @Internal
+  protected void beforeClosing(long end) {}
+
   /** Called under the step's key, with its values in no particular order. */
   protected abstract void closeStep(long end, List<I> values) throws Exception;
 
   @Override
   protected final void closeStep(long end) throws Exception {
+    beforeClosing(end);
     closeStep(end, open.take(end));
   }
 
   @Override
   public void open() throws Exception {
     super.open();
-    open = buffer(inputFormat(), VALUES_ON_HEAP * seriesThatFit());
+    open = buffer(inputFormat(), bytesForOpenSteps(), this::bytesOf);
   }
 
   /**
@@ -50,6 +64,7 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
   @Override
   public final void processElement(StreamRecord<I> record) throws Exception {
     long end = stepEnd(record.getValue());
+    onValue(end, record.getValue());
     open.add(end, record.getValue());
     closeAt(end);
   }

@@ -10,7 +10,10 @@ public final class Held<M> {
   final M memory;
   long expiry;
   transient boolean changed;
-  transient boolean onHeap;
+  transient long usedAt;
+
+  /** 0 unless it is cached. */
+  transient long heapBytes;
 
   Held(M memory, long expiry) {
     this.memory = memory;

@@ -2,11 +2,12 @@ package dev.tidemark.operators.state;
 
 import dev.tidemark.models.Internal;
 import dev.tidemark.models.pipeline.StepFunction;
+import dev.tidemark.operators.metrics.Tally;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
@@ -28,6 +29,8 @@ import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * An operator with cached keyed state: one model object for each key, in a write-back cache with a
@@ -35,8 +38,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Decoding and encoding a model at every step would cost more than running it. So as many as fit
  * stay on the heap and are written to RocksDB only for a checkpoint; any others are read and
- * written each time. None is evicted: keys are accessed cyclically, so an LRU cache would always
- * miss.
+ * written each time.
  */
 public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperator<O>
     implements OneInputStreamOperator<I, O>, Triggerable<String, String> {
@@ -44,9 +46,20 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
   private static final String EXPIRY = "expiry";
   private static final String STEP = "step";
 
+  private static final Logger LOG = LoggerFactory.getLogger(RememberingOperator.class);
+
+  /**
+   * A key's timers in all stages stay on the heap, wherever its state is. They may take a quarter
+   * of it.
+   */
+  private static final long HEAP_PER_KEY = 4 * 1000;
+
   private final Room room;
+  private transient int slots;
+  private transient Tally misses;
+  private transient long warnedAtKeys;
   private transient int seriesThatFit;
-  private transient Map<String, Held<M>> heap;
+  private transient KeyCache<M> heap;
   private transient ValueState<Held<M>> stored;
   private transient InternalTimerService<String> timers;
   private transient volatile long keys;
@@ -79,14 +92,15 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   @Override
   public void open() throws Exception {
-    int slots =
+    slots =
         getContainingTask()
             .getEnvironment()
             .getTaskManagerInfo()
             .getConfiguration()
             .get(TaskManagerOptions.NUM_TASK_SLOTS);
-    seriesThatFit = room.seriesThatFit(Runtime.getRuntime().maxMemory(), slots);
-    heap = new HashMap<>();
+    seriesThatFit = room.seriesThatFit(heapBytes(), slots);
+    heap = new KeyCache<>(room.most(), seriesThatFit * room.seriesBytes());
+    misses = new Tally(getRuntimeContext(), "cacheMisses");
     buffers = new ArrayList<>();
     stored =
         getPartitionedState(new ValueStateDescriptor<>(format().name(), format().serializer()));
@@ -98,9 +112,58 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
     }
   }
 
+  @Internal
+  protected long heapBytes() {
+    return Runtime.getRuntime().maxMemory();
+  }
+
+  /**
+   * How many horizons the series that is being worked on has, if that bears on the size of its
+   * state.
+   */
+  @Internal
+  protected int horizons() {
+    return 0;
+  }
+
+  /**
+   * Refuses more keys than the heap has room for the timers of, and warns when they begin to spill.
+   */
+  @Internal
+  protected final void checkHeapForSeries() {
+    long series = keys * slots;
+    HeapShortage.require(
+        series * HEAP_PER_KEY,
+        heapBytes(),
+        () ->
+            String.format(
+                Locale.ROOT,
+                "%,d series, which run at full speed with %s",
+                series,
+                heapAtFullSpeed()));
+    if (keys > Math.max(seriesThatFit, 2 * warnedAtKeys)) {
+      warnedAtKeys = keys;
+      LOG.warn(
+          "About {} series are remembered, and {} fit on the heap. Any others that report are read from RocksDB at each step, which is many times slower. All would fit in {}.",
+          series,
+          (long) seriesThatFit * slots,
+          heapAtFullSpeed());
+    }
+  }
+
+  private String heapAtFullSpeed() {
+    return HeapShortage.megabytes(2 * keys * slots * room.seriesBytes());
+  }
+
   /** How many keys are remembered. */
   protected final long keys() {
     return keys;
+  }
+
+  /** An eighth of this subtask's share of the heap. */
+  @Internal
+  protected final long bytesForOpenSteps() {
+    return heapBytes() / slots / 8;
   }
 
   /** How many series this subtask's share of the heap has room for. */
@@ -110,7 +173,14 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   /** A buffer that is saved with the operator. */
   protected final <T> StepBuffer<T> buffer(Format<T> format, int onHeap) throws Exception {
-    StepBuffer<T> buffer = new StepBuffer<>(getKeyedStateBackend(), format, onHeap);
+    return buffer(format, onHeap, value -> 1);
+  }
+
+  /** The same, for values whose sizes differ. Their sum on the heap is bounded. */
+  @Internal
+  protected final <T> StepBuffer<T> buffer(Format<T> format, long onHeap, ToLongFunction<T> size)
+      throws Exception {
+    StepBuffer<T> buffer = new StepBuffer<>(getKeyedStateBackend(), format, onHeap, size);
     buffers.add(buffer);
     return buffer;
   }
@@ -143,10 +213,9 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
       timers.registerEventTimeTimer(EXPIRY, held.expiry + 1);
     }
     held.changed = true;
-    if (!held.onHeap && heap.size() < Math.min(room.most(), seriesThatFit)) {
-      held.onHeap = true;
-      heap.put(key(), held);
-    } else if (!held.onHeap) {
+    if (!heap.admit(
+        key(), held, room.bytesWith(horizons()), timers.currentWatermark(), this::saveUnder)) {
+      misses.increment();
       save(held);
     }
   }
@@ -223,12 +292,7 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
     for (StepBuffer<?> buffer : buffers) {
       buffer.flush();
     }
-    for (Map.Entry<String, Held<M>> entry : heap.entrySet()) {
-      if (entry.getValue().changed) {
-        setCurrentKey(entry.getKey());
-        save(entry.getValue());
-      }
-    }
+    heap.writeChanged(this::saveUnder);
   }
 
   private @Nullable Held<M> find() throws Exception {
@@ -240,6 +304,15 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
       }
     }
     return held;
+  }
+
+  private void saveUnder(String key, Held<M> held) throws Exception {
+    Object current = getCurrentKey();
+    setCurrentKey(key);
+    save(held);
+    if (current != null) {
+      setCurrentKey(current);
+    }
   }
 
   private void save(Held<M> held) throws Exception {

@@ -11,11 +11,14 @@ import java.time.Duration;
  */
 public record Room(int most, long seriesBytes) implements Serializable {
   private static final int MOST_THAT_FIT = 100_000_000;
+  private static final long HORIZON_BYTES = 1_400;
+  private static final long FIXED_BYTES = 18_000;
 
   /** A series is a week of floats, a record for each horizon, and a part that is fixed. */
   public static Room forSeries(int most, Duration step, int horizons) {
     return new Room(
-        most, Float.BYTES * Duration.ofDays(7).dividedBy(step) + 1_400L * horizons + 14_000);
+        most,
+        Float.BYTES * Duration.ofDays(7).dividedBy(step) + HORIZON_BYTES * horizons + FIXED_BYTES);
   }
 
   /** For keys that are too few to matter to the heap. */
@@ -30,5 +33,12 @@ public record Room(int most, long seriesBytes) implements Serializable {
   /** The slots share half the heap. The rest is for open steps and for garbage. */
   int seriesThatFit(long heapBytes, int slots) {
     return (int) Math.min(MOST_THAT_FIT, heapBytes / 2 / slots / seriesBytes);
+  }
+
+  /** What a series takes that has horizons of its own, as a pool with a long lead does. */
+  long bytesWith(int horizons) {
+    return horizons == 0
+        ? seriesBytes
+        : Math.max(seriesBytes, HORIZON_BYTES * horizons + FIXED_BYTES);
   }
 }

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.ListState;
@@ -24,16 +25,22 @@ public final class StepBuffer<T> {
 
   private final KeyedStateBackend<String> backend;
   private final ListStateDescriptor<T> descriptor;
-  private final int heapCapacity;
+  private final long heapCapacity;
+  private final ToLongFunction<T> size;
   private final Map<Slot, List<T>> heap = new HashMap<>();
 
   /** The steps that may have values in RocksDB, where even a lookup that finds nothing is dear. */
   private final NavigableSet<Long> spilled = new TreeSet<>();
 
-  private int onHeap;
+  private long onHeap;
 
-  StepBuffer(KeyedStateBackend<String> backend, Format<T> format, int heapCapacity)
+  StepBuffer(
+      KeyedStateBackend<String> backend,
+      Format<T> format,
+      long heapCapacity,
+      ToLongFunction<T> size)
       throws Exception {
+    this.size = size;
     this.backend = backend;
     this.descriptor = new ListStateDescriptor<>("open-" + format.name(), format.serializer());
     this.heapCapacity = heapCapacity;
@@ -49,7 +56,7 @@ public final class StepBuffer<T> {
     if (onHeap < heapCapacity) {
       heap.computeIfAbsent(new Slot(backend.getCurrentKey(), stepEnd), unused -> new ArrayList<>(1))
           .add(value);
-      onHeap++;
+      onHeap += size.applyAsLong(value);
     } else {
       spilled.add(stepEnd);
       stored(stepEnd).add(value);
@@ -61,7 +68,9 @@ public final class StepBuffer<T> {
     List<T> values =
         Objects.requireNonNullElseGet(
             heap.remove(new Slot(backend.getCurrentKey(), stepEnd)), ArrayList::new);
-    onHeap -= values.size();
+    for (T value : values) {
+      onHeap -= size.applyAsLong(value);
+    }
     // Steps close in order of time.
     spilled.headSet(stepEnd).clear();
     if (spilled.contains(stepEnd)) {

@@ -7,11 +7,17 @@ import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.util.clock.ManualClock;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EventTimeTest {
   private static final long MINUTE = 60_000;
@@ -127,12 +133,102 @@ class EventTimeTest {
     generator.onPeriodicEmit(output);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "1, 2, 0",
+    "1, 3, 0",
+    "1, 6, 0",
+    "1, 6, 43",
+    "5, 2, 0",
+    "5, 6, 45",
+    "5, 7, 0",
+    "1, 100000, 20"
+  })
+  void noMinorityOfFastClocksMakesASampleLate(int interval, int fast, int from) {
+    SplittableRandom random = new SplittableRandom(1);
+    for (int run = 0; run < 20; run++) {
+      generator = generator(Duration.ofMinutes(5));
+      open = -1;
+      int hosts = random.nextInt(3, 30);
+      int firstFast = random.nextInt(hosts);
+      int fastHosts = random.nextInt(1, (hosts + 1) / 2);
+      for (int minute = 4; minute <= 104; minute += interval) {
+        for (int host = 0; host < hosts; host++) {
+          boolean isFast = minute >= from && Math.floorMod(host - firstFast, hosts) < fastHosts;
+          assertThat(open).as("%d of %d hosts", fastHosts, hosts).isLessThanOrEqualTo(minute);
+          // A fast host also sends more samples than all the others.
+          for (int resource = 0; resource < (isFast ? 40 : 1); resource++) {
+            sendFrom("host-" + host, minute + (isFast ? fast : 0));
+          }
+        }
+        if (run % 2 == 0) {
+          tick(Duration.ZERO);
+          tick(Duration.ZERO);
+          tick(Duration.ofSeconds(2));
+        }
+      }
+      assertThat(open).isBetween(100L, 105L);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 55, 60", "2, 60, 60"})
+  void aMajorityThatLeavesIsWaitedForOnlyWhileThereIsMoreToRead(int pause, int soon, int later) {
+    for (int minute = 0; minute <= 61; minute++) {
+      for (int host = 0; host < (minute < 59 ? 9 : 2); host++) {
+        sendFrom("host-" + host, minute);
+      }
+    }
+    sendFrom("host-0", 62);
+    tick(Duration.ZERO);
+    tick(Duration.ZERO);
+    tick(Duration.ofSeconds(pause));
+    assertThat(open).isEqualTo(soon);
+    LongStream.rangeClosed(63, 68).forEach(minute -> sendFrom("host-0", minute));
+    assertThat(open).isGreaterThanOrEqualTo(later);
+  }
+
+  @Test
+  void aMajorityThatRepeatsItsTimeHoldsNothingBack() {
+    for (int minute = 0; minute <= 101; minute++) {
+      for (int host = 0; host < 9; host++) {
+        sendFrom("host-" + host, host < 7 ? Math.min(minute, 20) : minute);
+      }
+    }
+    assertThat(open).isEqualTo(100);
+  }
+
+  @Test
+  void entitiesThatReportOnlyOnceStillMoveTime() {
+    LongStream.range(0, 1000).forEach(job -> sendFrom("job-" + job, job / 10));
+    assertThat(open).isBetween(85L, 95L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {20, 0, -1000})
+  void aPartitionThatRepeatsAnOldTimeGoesIdleUntilANewOneComes(int repeated) {
+    send(0, 5, 10, 15, 20);
+    for (int i = 0; i < 8; i++) {
+      send(repeated);
+      tick(Duration.ofSeconds(30));
+    }
+    send(repeated);
+    assertThat(idle).isTrue();
+    send(25);
+    assertThat(idle).isFalse();
+  }
+
   private void send(long... minutes) {
+    sendFrom("a", minutes);
+  }
+
+  private void sendFrom(String entity, long... minutes) {
     for (long minute : minutes) {
       long time = START + minute * MINUTE;
       generator.onEvent(
           new Intake.Accepted(
-              Sample.of(SeriesKey.entity("a", "cpu"), time, 1, Traits.NONE), Origin.line("f", 1)),
+              Sample.of(SeriesKey.entity(entity, "cpu"), time, 1, Traits.NONE),
+              Origin.line("f", 1)),
           time,
           output);
     }
@@ -142,6 +238,7 @@ class EventTimeTest {
   void afterARestartThePresentIsBelievedWithoutWaitingAStep() {
     wallClock = START + 11 * MINUTE;
     send(11, 11, 11);
+    tick(Duration.ZERO);
     assertThat(open).isEqualTo(10);
   }
 
@@ -154,6 +251,6 @@ class EventTimeTest {
 
   private WatermarkGenerator<Intake> generator(Duration step) {
     return new EventTime(step, Duration.ofSeconds(30), Duration.ofMinutes(1))
-        .generator(clock, () -> wallClock);
+        .generator(clock, () -> wallClock, new UnregisteredMetricsGroup());
   }
 }

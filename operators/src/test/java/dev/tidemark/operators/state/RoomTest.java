@@ -12,9 +12,9 @@ class RoomTest {
 
   @Test
   void largerSeriesAndMoreSlotsLeaveRoomForFewer() {
-    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 2)).isBetween(50_000, 54_000);
-    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 8)).isBetween(12_500, 13_500);
-    assertThat(seriesIn6Gb(Duration.ofMinutes(1), 5, 2)).isBetween(23_000, 26_000);
-    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 24, 2)).isBetween(26_000, 28_000);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 2)).isBetween(44_000, 47_000);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 8)).isBetween(11_000, 11_700);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(1), 5, 2)).isBetween(22_000, 24_000);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 24, 2)).isBetween(24_000, 26_000);
   }
 }

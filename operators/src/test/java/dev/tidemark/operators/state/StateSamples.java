@@ -24,6 +24,7 @@ import dev.tidemark.models.features.History;
 import dev.tidemark.models.features.SeriesMemory;
 import dev.tidemark.models.features.ThesisInputs;
 import dev.tidemark.models.learning.Cohort;
+import dev.tidemark.models.learning.Observation;
 import dev.tidemark.models.network.Example;
 import dev.tidemark.models.network.Hyperparameters;
 import dev.tidemark.models.network.Model;
@@ -449,6 +450,7 @@ final class StateSamples {
               @Override
               public void remove(long number) {}
             });
+    FieldWalker.set(memory, "fromStateVersion1", random.nextBoolean());
     held(Formats.SERIES, memory);
   }
 
@@ -523,7 +525,9 @@ final class StateSamples {
           reading.end(),
           List.of(reading),
           observation -> {
-            visitor.visit(Formats.OBSERVATION, observation);
+            visitor.visit(
+                Formats.OBSERVATION,
+                new Observation(reading, observation.features(), random.nextBoolean()));
             cohort.advance(
                 new ArrayList<>(List.of(observation)),
                 engine,

@@ -1,0 +1,89 @@
+package dev.tidemark.cli.local;
+
+import dev.tidemark.cli.kafka.TopicAdmin;
+import dev.tidemark.cli.terminal.Console;
+import dev.tidemark.cli.terminal.Failure;
+import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Settings;
+import dev.tidemark.job.settings.UserError;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.common.Uuid;
+
+/**
+ * Watches what a running job depends on. Flink takes a minute or more to fail on a broker, a topic
+ * or a disk, and then names something else.
+ */
+final class Surroundings {
+  private static final Duration INTERVAL = Duration.ofSeconds(2);
+  private static final long FULL_BELOW_BYTES = 32 << 20;
+
+  private final Settings settings;
+  private final Path state;
+  private final Console console;
+  private final Map<String, Uuid> topicIds = new HashMap<>();
+  private Set<String> reported = Set.of();
+
+  Surroundings(Settings settings, Path state, Console console) {
+    this.settings = settings;
+    this.state = state;
+    this.console = console;
+  }
+
+  /** Warns of each trouble as it begins, until it is interrupted. */
+  void watch(LocalJob job) throws InterruptedException {
+    try (TopicAdmin topics = new TopicAdmin(settings)) {
+      while (!job.isDone()) {
+        Set<String> troubles = new LinkedHashSet<>(kafkaTroubles(topics));
+        troubles.addAll(fullDisks(state));
+        if (troubles.isEmpty()) {
+          job.checkpointFailure()
+              .ifPresent(cause -> troubles.add("A checkpoint failed, so output waits: " + cause));
+        }
+        troubles.stream().filter(trouble -> !reported.contains(trouble)).forEach(console::warn);
+        if (troubles.isEmpty() && !reported.isEmpty()) {
+          console.note("Kafka, the topics and the disk are in order again.");
+        }
+        reported = troubles;
+        Thread.sleep(INTERVAL.toMillis());
+      }
+    }
+  }
+
+  private List<String> kafkaTroubles(TopicAdmin topics) {
+    List<String> troubles = new ArrayList<>();
+    try {
+      for (String topic :
+          Stream.concat(
+                  settings.inputs().stream().map(input -> settings.get(Keys.INPUT_TOPIC.of(input))),
+                  TopicAdmin.outputs(settings).stream())
+              .toList()) {
+        Uuid id = topics.idOf(topic).orElse(null);
+        Uuid before = id == null ? null : topicIds.put(topic, id);
+        if (id == null) {
+          troubles.add("The topic " + topic + " has been deleted. Create it again.");
+        } else if (before != null && !before.equals(id)) {
+          troubles.add(
+              "The topic " + topic + " has been deleted and made anew, without its records.");
+        }
+      }
+    } catch (Failure | UserError e) {
+      troubles.add(Failure.rootOf(e));
+    }
+    return troubles;
+  }
+
+  static List<String> fullDisks(Path state) {
+    return Stream.of(state, Path.of(System.getProperty("java.io.tmpdir")))
+        .filter(folder -> folder.toFile().getUsableSpace() < FULL_BELOW_BYTES)
+        .map(folder -> "The disk of " + folder + " is full, so the state can't be saved.")
+        .toList();
+  }
+}

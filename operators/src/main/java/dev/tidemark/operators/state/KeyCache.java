@@ -1,0 +1,68 @@
+package dev.tidemark.operators.state;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys whose state is on the heap. Keys are accessed cyclically, so evicting the least recently
+ * used would always miss. One makes way only once it has been idle.
+ */
+final class KeyCache<M> {
+  private static final long IDLE = Duration.ofHours(2).toMillis();
+
+  private final Map<String, Held<M>> entries = new LinkedHashMap<>(16, 0.75f, true);
+  private final int mostKeys;
+  private final long mostBytes;
+  private long bytes;
+
+  interface Writer<M> {
+    void write(String key, Held<M> held) throws Exception;
+  }
+
+  KeyCache(int mostKeys, long mostBytes) {
+    this.mostKeys = mostKeys;
+    this.mostBytes = mostBytes;
+  }
+
+  @Nullable Held<M> get(String key) {
+    return entries.get(key);
+  }
+
+  /** Returns whether the key is on the heap now. Idle ones that make way for it are written out. */
+  boolean admit(String key, Held<M> held, long size, long now, Writer<M> writer) throws Exception {
+    held.usedAt = now;
+    if (held.heapBytes > 0) {
+      return true;
+    }
+    while (entries.size() >= mostKeys || bytes + size > mostBytes) {
+      Map.Entry<String, Held<M>> eldest =
+          entries.isEmpty() ? null : entries.entrySet().iterator().next();
+      if (eldest == null || eldest.getValue().usedAt + IDLE >= now) {
+        return false;
+      }
+      if (eldest.getValue().changed) {
+        writer.write(eldest.getKey(), eldest.getValue());
+      }
+      remove(eldest.getKey());
+    }
+    held.heapBytes = size;
+    bytes += size;
+    entries.put(key, held);
+    return true;
+  }
+
+  void remove(String key) {
+    Held<M> held = entries.remove(key);
+    bytes -= held == null ? 0 : held.heapBytes;
+  }
+
+  void writeChanged(Writer<M> writer) throws Exception {
+    for (Map.Entry<String, Held<M>> entry : entries.entrySet()) {
+      if (entry.getValue().changed) {
+        writer.write(entry.getKey(), entry.getValue());
+      }
+    }
+  }
+}

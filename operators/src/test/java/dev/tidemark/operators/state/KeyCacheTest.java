@@ -1,0 +1,35 @@
+package dev.tidemark.operators.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.junit.jupiter.api.Test;
+
+class KeyCacheTest {
+  private static final long HOUR = 3_600_000;
+  private final KeyCache<String> cache = new KeyCache<>(100, 30);
+  private final List<String> written = new ArrayList<>();
+
+  private boolean use(String key, long size, long now) throws Exception {
+    Held<String> held = Objects.requireNonNullElseGet(cache.get(key), () -> new Held<>(key, 0));
+    held.changed = true;
+    return cache.admit(key, held, size, now, (name, state) -> written.add(name));
+  }
+
+  @Test
+  void keysInUseStayAndIdleOnesMakeWayAfterBeingWritten() throws Exception {
+    for (long now = 0; now <= 5 * HOUR; now += HOUR) {
+      assertThat(
+              List.of(
+                  use("a", 10, now), use("b", 10, now), use("c", 10, now), use("pool", 20, now)))
+          .containsExactly(true, true, true, false);
+    }
+    assertThat(written).isEmpty();
+
+    assertThat(List.of(use("b", 10, 8 * HOUR), use("pool", 20, 8 * HOUR), use("a", 10, 8 * HOUR)))
+        .containsExactly(true, true, false);
+    assertThat(written).containsExactly("a", "c");
+  }
+}
