@@ -1,5 +1,7 @@
 package dev.tidemark.cli.batch;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.results.Section;
@@ -93,6 +95,14 @@ public final class BatchSection implements Section {
         / allocations.stream().mapToDouble(one -> one.plan().onDemandCost()).sum();
   }
 
+  /** As in the table of strategies, if there is one. */
+  private double judgedShareOfOnDemand() {
+    return outcomes.isEmpty()
+        ? shareOfOnDemand()
+        : requireNonNull(outcomes.get(Provisioning.TIDEMARK)).cost()
+            / requireNonNull(outcomes.get(Provisioning.ON_DEMAND)).cost();
+  }
+
   private long arrived(int jobClass) {
     return IntStream.range(0, allocations.size())
         .mapToLong(i -> demand(i, jobClass).flow().arrived())
@@ -106,8 +116,8 @@ public final class BatchSection implements Section {
   @Override
   public void print(Console console) {
     console.result(
-        "%nBatch jobs: the plans cost %s of their on-demand price. %,d tasks fit no type.",
-        Table.percent(shareOfOnDemand()), oversize());
+        "%nBatch jobs: the plans cost %s of running all on demand. %,d tasks fit no type.",
+        Table.percent(judgedShareOfOnDemand()), oversize());
     Table classes = new Table(List.of("class", "cores", "GiB", "tasks", "windows under p90"));
     for (int own = 0; own < catalogue.classes().size(); own++) {
       JobClass size = catalogue.classes().get(own);

@@ -1,7 +1,7 @@
 // One pool: what comes next, why this many, and when it was short.
 import { h } from "preact";
 import { badge, card, heading, link, note, notice, tiles, usePage } from "./elements.js";
-import { count, number, percent } from "./format.js";
+import { number, percent } from "./format.js";
 import { useReply } from "./live.js";
 import { Moment } from "./moment.js";
 import { poolChart } from "./poolChart.js";
@@ -117,11 +117,7 @@ export function Pool() {
       ? "Loading…"
       : "No pool has this name.";
   return [
-    heading(
-      address.name,
-      "pools",
-      `All ${count(data.pools.length + data.withoutDecisions.length, "pool")}`,
-    ),
+    heading(address.name, "pools", "All pools"),
     pool ? details(pool, page) : notice(absence),
   ];
 }
