@@ -4,6 +4,7 @@ import dev.tidemark.models.storage.Floats;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 
 /**
  * The lowest and highest values of several signals, each in a slot of its own; NaN while it has
@@ -50,15 +51,14 @@ final class MinMaxTable {
 
   /** Writes only the slots that have a value. */
   void write(DataOutput out) throws IOException {
-    out.writeByte(slots());
+    ByteBuffer bytes = ByteBuffer.allocate(2 + slots() * (1 + 2 * Float.BYTES)).put((byte) slots());
     for (int slot = 0; slot < slots(); slot++) {
       if (!Float.isNaN(low(slot)) || !Float.isNaN(high(slot))) {
-        out.writeByte(slot);
-        out.writeFloat(low(slot));
-        out.writeFloat(high(slot));
+        bytes.put((byte) slot).putFloat(low(slot)).putFloat(high(slot));
       }
     }
-    out.writeByte(-1);
+    bytes.put((byte) -1);
+    out.write(bytes.array(), 0, bytes.position());
   }
 
   static MinMaxTable read(DataInput in) throws IOException {

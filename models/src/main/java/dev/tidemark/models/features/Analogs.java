@@ -36,52 +36,73 @@ final class Analogs {
   /** Of the latest steps, and of a longer stretch. */
   record Matches(Analogs recent, Analogs sustained) {}
 
-  static Matches of(float[] values) {
-    int moments = Math.max(0, values.length - SHORTEST_LAG);
-    float[] distances = new float[moments];
-    float[] shifted = new float[moments];
-    addDistances(values, SHORT_PROBES, distances, shifted);
-    Analogs recent = new Analogs(values, distances);
-    addDistances(values, LONG_PROBES, distances, shifted);
-    return new Matches(recent, new Analogs(values, distances));
-  }
+  /** The working arrays of a search, which are too large to allocate for each sample. */
+  static final class Search {
+    private float[] values = {};
+    private final float[] distances = new float[LAGS];
+    private final float[] shifted = new float[LAGS];
+    private int moments;
 
-  /** A moment with a gap at one of the probes gets NaN. */
-  private static void addDistances(
-      float[] values, int[] probes, float[] distances, float[] shifted) {
-    for (int probe : probes) {
-      if (2 * probe < shifted.length && !Float.isNaN(values[values.length - 1 - probe])) {
-        // Copied, since only loops with one index are vectorised.
-        Arrays.fill(shifted, 0, probe, Float.NaN);
-        System.arraycopy(values, 0, shifted, probe, shifted.length - probe);
-        addDistance(shifted, values[values.length - 1 - probe], probe == 0 ? 2 : 1, distances);
-      }
+    /** The latest values, oldest first, which the next call overwrites. */
+    float[] load(History history, long now, int size) {
+      values = values.length == size ? values : new float[size];
+      history.copy(now, values);
+      return values;
     }
-  }
 
-  private static void addDistance(float[] past, float present, float weight, float[] distances) {
-    for (int i = 0; i < distances.length; i++) {
-      distances[i] += weight * Math.abs(past[i] - present);
+    /** Among the values that were loaded last. */
+    Matches find() {
+      moments = Math.max(0, values.length - SHORTEST_LAG);
+      Arrays.fill(distances, 0, moments, 0);
+      addDistances(SHORT_PROBES);
+      Analogs recent = new Analogs(values, distances, moments);
+      addDistances(LONG_PROBES);
+      return new Matches(recent, new Analogs(values, distances, moments));
     }
-  }
 
-  private Analogs(float[] values, float[] byMoment) {
-    this.values = values;
-    float worst = Float.POSITIVE_INFINITY;
-    for (int end = byMoment.length; end > 0; end -= BLOCK) {
-      int best = -1;
-      float least = worst;
-      for (int moment = end - 1; moment >= Math.max(0, end - BLOCK); moment--) {
-        if (byMoment[moment] < least) {
-          least = byMoment[moment];
-          best = moment;
+    /** A moment with a gap at one of the probes gets NaN. */
+    private void addDistances(int[] probes) {
+      for (int probe : probes) {
+        float present = 2 * probe < moments ? values[values.length - 1 - probe] : Float.NaN;
+        if (!Float.isNaN(present)) {
+          // Copied, since only loops with one index are vectorised.
+          Arrays.fill(shifted, 0, probe, Float.NaN);
+          System.arraycopy(values, 0, shifted, probe, moments - probe);
+          addDistance(shifted, present, probe == 0 ? 2 : 1, distances, moments);
         }
       }
-      if (best >= 0) {
-        insert(values.length - 1 - best, least);
-        worst = count == NEIGHBOURS ? distances[count - 1] : worst;
+    }
+
+    private static void addDistance(
+        float[] past, float present, float weight, float[] distances, int moments) {
+      for (int i = 0; i < moments; i++) {
+        distances[i] += weight * Math.abs(past[i] - present);
       }
     }
+  }
+
+  private Analogs(float[] values, float[] byMoment, int moments) {
+    this.values = values;
+    float worst = Float.POSITIVE_INFINITY;
+    for (int best = latestUnder(worst, byMoment, moments); best >= 0; ) {
+      int blockStart = Math.max(0, best - (BLOCK - 1 - (moments - 1 - best) % BLOCK));
+      for (int moment = best - 1; moment >= blockStart; moment--) {
+        best = byMoment[moment] < byMoment[best] ? moment : best;
+      }
+      insert(values.length - 1 - best, byMoment[best]);
+      worst = count == NEIGHBOURS ? distances[count - 1] : worst;
+      best = latestUnder(worst, byMoment, blockStart);
+    }
+  }
+
+  /** Before an index; -1 if there is none. */
+  private static int latestUnder(float limit, float[] byMoment, int end) {
+    for (int moment = end - 1; moment >= 0; moment--) {
+      if (byMoment[moment] < limit) {
+        return moment;
+      }
+    }
+    return -1;
   }
 
   private void insert(int lag, float distance) {

@@ -52,18 +52,26 @@ public final class History {
 
   /** So many values, oldest first, that end at a step; NaN in gaps. */
   float[] slice(long newest, int size) {
-    float[] values = Floats.unknown(size);
+    float[] values = new float[size];
+    copy(newest, values);
+    return values;
+  }
+
+  /** The same, into an array. */
+  void copy(long newest, float[] values) {
+    int size = values.length;
     for (int done = 0; done < size; ) {
       long step = newest - size + 1 + done;
       int at = (int) step & (CHUNK - 1);
       int run = Math.min(CHUNK - at, size - done);
       float[] chunk = chunkAt(step);
-      if (chunk != null) {
+      if (chunk == null) {
+        Arrays.fill(values, done, done + run, Float.NaN);
+      } else {
         System.arraycopy(chunk, at, values, done, run);
       }
       done += run;
     }
-    return values;
   }
 
   private float @Nullable [] chunkAt(long step) {
@@ -167,7 +175,7 @@ public final class History {
         to--;
       }
       out.writeByte(from);
-      Floats.write(out, Arrays.copyOfRange(values, from, to));
+      Floats.write(out, values, from, to);
     }
 
     public static Chunk read(DataInput in) throws IOException {

@@ -50,9 +50,11 @@ final class SeriesView {
     change = ewma.typicalChange();
     recent = memory.history.curve(memory.step, RECENT_STEPS);
     values =
-        memory.history.slice(
-            memory.step, Math.min(memory.age(), Math.min(timeline.week, Analogs.LAGS)));
-    analogs = Analogs.of(values);
+        timeline.analogSearch.load(
+            memory.history,
+            memory.step,
+            Math.min(memory.age(), Math.min(timeline.week, Analogs.LAGS)));
+    analogs = timeline.analogSearch.find();
     floor =
         Math.min(
             quantiles.week[Curves.P02], Math.min(quantiles.day[Curves.P02], recent[Curves.P10]));

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A step clock: step arithmetic and calendar lookups for one step length and zone. It remembers
- * recent answers, so threads can't share it.
+ * recent answers and has working arrays, so threads can't share it.
  */
 public final class Timeline {
   static final int DAYS = 7;
@@ -27,6 +27,7 @@ public final class Timeline {
   final float twoDayRate;
 
   final ZoneId zone;
+  final Analogs.Search analogSearch = new Analogs.Search();
   private final @Nullable StepCalendar[] calendars = new StepCalendar[REMEMBERED];
 
   public Timeline(long stepLength, ZoneId zone) {

@@ -23,7 +23,7 @@ final class Layer {
   final float[][] rows;
 
   Layer(int inputs, int outputs) {
-    this(new float[inputs + 1][outputs]);
+    this(MatrixKernels.zeros(inputs + 1, outputs));
   }
 
   Layer(float[][] rows) {
@@ -51,7 +51,7 @@ final class Layer {
   }
 
   float[][] forward(float[][] in) {
-    return addForward(in, new float[outputs()][in[0].length]);
+    return addForward(in, MatrixKernels.zeros(outputs(), in[0].length));
   }
 
   /** Adds the layer's output to what is there, and returns that. */
@@ -95,7 +95,7 @@ final class Layer {
 
   /** The gradient of the inputs, from that of the outputs. */
   float[][] backward(float[][] outGradient) {
-    float[][] inGradient = new float[inputs()][outGradient[0].length];
+    float[][] inGradient = MatrixKernels.zeros(inputs(), outGradient[0].length);
     int[] scratch = new int[outputs()];
     for (int input = 0; input < inGradient.length; input++) {
       MatrixKernels.addCombination(inGradient[input], rows[input], outGradient, scratch);
@@ -108,12 +108,7 @@ final class Layer {
     float[] gradients = new float[inputs()];
     for (int input = 0; input < gradients.length; input++) {
       if (active.test(input)) {
-        float[] row = rows[input];
-        float sum = 0;
-        for (int output = 0; output < row.length; output++) {
-          sum += row[output] * outGradients[output];
-        }
-        gradients[input] = sum;
+        gradients[input] = MatrixKernels.dot(rows[input], outGradients);
       }
     }
     return gradients;

@@ -1,5 +1,7 @@
 package dev.tidemark.models.network;
 
+import java.util.Arrays;
+
 /**
  * The matrix kernels, where most of the time goes. Each runs over whole arrays with one index, the
  * only form that the Java 17 compiler turns into vector instructions.
@@ -8,6 +10,15 @@ final class MatrixKernels {
   private static final int STRIP = 64;
 
   private MatrixKernels() {}
+
+  /** Row by row, since Java allocates two dimensions at once through a slow call. */
+  static float[][] zeros(int rows, int columns) {
+    float[][] zeros = new float[rows][];
+    for (int row = 0; row < rows; row++) {
+      zeros[row] = new float[columns];
+    }
+    return zeros;
+  }
 
   /** Adds each row times its coefficient. Zeros, half of what follows a ReLU, cost nothing. */
   static void addCombination(float[] sum, float[] coefficients, float[][] rows, int[] scratch) {
@@ -99,8 +110,48 @@ final class MatrixKernels {
     }
   }
 
+  static void divide(float[] values, float[] divisors) {
+    for (int i = 0; i < values.length; i++) {
+      values[i] /= divisors[i];
+    }
+  }
+
+  /** The rows, cut or padded with zeros. */
+  static float[][] withColumns(float[][] rows, int columns) {
+    return rows[0].length == columns
+        ? rows
+        : Arrays.stream(rows).map(row -> Arrays.copyOf(row, columns)).toArray(float[][]::new);
+  }
+
+  static float[] column(float[][] rows, int column) {
+    float[] values = new float[rows.length];
+    for (int row = 0; row < rows.length; row++) {
+      values[row] = rows[row][column];
+    }
+    return values;
+  }
+
+  /** In four sums, since each addition must wait for the one before it in its sum. */
+  static float dot(float[] first, float[] second) {
+    float a = 0;
+    float b = 0;
+    float c = 0;
+    float d = 0;
+    int i = 0;
+    for (; i + 4 <= first.length; i += 4) {
+      a += first[i] * second[i];
+      b += first[i + 1] * second[i + 1];
+      c += first[i + 2] * second[i + 2];
+      d += first[i + 3] * second[i + 3];
+    }
+    for (; i < first.length; i++) {
+      a += first[i] * second[i];
+    }
+    return (a + b) + (c + d);
+  }
+
   static float[][] transpose(float[][] rows, int width) {
-    float[][] columns = new float[width][rows.length];
+    float[][] columns = zeros(width, rows.length);
     // In strips, so that the rows being read stay in the fastest cache.
     for (int from = 0; from < rows.length; from += STRIP) {
       int to = Math.min(rows.length, from + STRIP);

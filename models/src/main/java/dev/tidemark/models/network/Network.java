@@ -74,17 +74,7 @@ public record Network(Weights shared, Map<String, Weights> subNetworks) {
 
   /** The gradient of the examples' summed loss, for the shared part and the sub-networks in use. */
   public Network gradient(List<Example> batch) {
-    Pass pass = new Pass(this, batch.stream().map(Example::features).toList());
-    float[][] outputGradient = pass.newOutputGradient();
-    for (int sample = 0; sample < batch.size(); sample++) {
-      float[] labels = batch.get(sample).labels();
-      for (int i = 0; i < labels.length; i++) {
-        if (!Float.isNaN(labels[i])) {
-          QuantileMixtureHead head = pass.head(sample, i);
-          head.gradient(labels[i], head.damping(), outputGradient[pass.column(sample, i)]);
-        }
-      }
-    }
-    return pass.backward(outputGradient);
+    return run(batch.stream().map(Example::features).toList())
+        .backward(batch.stream().map(Example::labels).toList());
   }
 }

@@ -6,12 +6,14 @@ import dev.tidemark.models.features.Features;
 import dev.tidemark.models.features.Outlook;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.numeric.FloatSort;
+import dev.tidemark.models.storage.Floats;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The forward pass of one batch, with its activations kept for backpropagation. The series' layers
@@ -27,7 +29,11 @@ public final class Pass {
   private final float[][] horizonInputs;
   private final float[][] joined;
   private final float[][] hidden;
-  private final float[][] outputs;
+  final QuantileMixtureHead head;
+
+  // For the forecasts that are explained, which most batches have none of.
+  private float @Nullable [][] medianGradient;
+  private float @Nullable [][] medianShares;
 
   Pass(Network network, List<Features> batch) {
     this.batch = batch;
@@ -46,7 +52,7 @@ public final class Pass {
       }
     }
     float[][] inputs = MatrixKernels.transpose(bySample, layer(Network.SERIES).inputs());
-    float[][] summary = new float[layer(Network.JOIN).outputs()][samples];
+    float[][] summary = MatrixKernels.zeros(layer(Network.JOIN).outputs(), samples);
     trunk = new TowerPass(shared, IntStream.range(0, samples).toArray(), inputs, summary);
     members.forEach(
         (name, columns) -> {
@@ -58,12 +64,16 @@ public final class Pass {
 
     float[] noHorizon = new float[layer(Network.HORIZON).inputs()];
     float[][] byColumn = new float[horizons * samples][];
-    joined = new float[summary.length][byColumn.length];
+    float[] noAnchors = new float[QuantileMixtureHead.ANCHOR_VALUES];
+    float[][] anchors = new float[byColumn.length][];
+    joined = MatrixKernels.zeros(summary.length, byColumn.length);
     for (int index = 0; index < horizons; index++) {
       for (int sample = 0; sample < samples; sample++) {
         List<Outlook> outlooks = batch.get(sample).outlooks();
         byColumn[column(sample, index)] =
             index < outlooks.size() ? outlooks.get(index).inputs() : noHorizon;
+        anchors[column(sample, index)] =
+            index < outlooks.size() ? outlooks.get(index).anchors() : noAnchors;
       }
       for (int unit = 0; unit < summary.length; unit++) {
         System.arraycopy(summary[unit], 0, joined[unit], column(0, index), samples);
@@ -72,7 +82,7 @@ public final class Pass {
     horizonInputs = MatrixKernels.transpose(byColumn, noHorizon.length);
     MatrixKernels.relu(layer(Network.HORIZON).addForward(horizonInputs, joined));
     hidden = MatrixKernels.relu(layer(Network.HIDDEN).forward(joined));
-    outputs = layer(Network.OUTPUT).forward(hidden);
+    head = new QuantileMixtureHead(layer(Network.OUTPUT).forward(hidden), anchors);
   }
 
   private Layer layer(int index) {
@@ -84,20 +94,15 @@ public final class Pass {
     return index * batch.size() + sample;
   }
 
-  QuantileMixtureHead head(int sample, int index) {
-    float[] own = new float[QuantileMixtureHead.OUTPUTS];
-    for (int output = 0; output < own.length; output++) {
-      own[output] = outputs[output][column(sample, index)];
-    }
-    return new QuantileMixtureHead(own, batch.get(sample).outlooks().get(index).anchors());
-  }
-
   /** A sample's curve for each horizon, in the series' unit. */
   public List<float[]> curves(int sample) {
     Features features = batch.get(sample);
     List<float[]> curves = new ArrayList<>(features.outlooks().size());
     for (Outlook outlook : features.outlooks()) {
-      float[] knots = head(sample, curves.size()).knots;
+      float[] knots = new float[Curves.KNOTS];
+      for (int knot = 0; knot < knots.length; knot++) {
+        knots[knot] = head.knot(column(sample, curves.size()), knot);
+      }
       FloatSort.sort(knots, knots.length);
       outlook.clamp(knots, features.standing().warmingUp());
       curves.add(outlook.unscale(features.last(), knots, 0));
@@ -107,11 +112,15 @@ public final class Pass {
 
   /** The gradient of the median of one of a sample's horizons, with respect to its inputs. */
   public Slopes slopes(int sample, int index) {
-    QuantileMixtureHead head = head(sample, index);
+    if (medianGradient == null || medianShares == null) {
+      medianGradient = head.medianGradient();
+      medianShares = head.shares(Curves.P50);
+    }
     int column = column(sample, index);
     float[] hiddenGradients =
         layer(Network.OUTPUT)
-            .inputGradients(head.medianGradient(), unit -> hidden[unit][column] > 0);
+            .inputGradients(
+                MatrixKernels.column(medianGradient, column), unit -> hidden[unit][column] > 0);
     float[] joinedGradients =
         layer(Network.HIDDEN).inputGradients(hiddenGradients, unit -> joined[unit][column] > 0);
     float[] seriesGradients = new float[layer(Network.SERIES).inputs()];
@@ -120,20 +129,21 @@ public final class Pass {
         .values()
         .forEach(tower -> tower.addInputGradients(sample, joinedGradients, seriesGradients));
     return new Slopes(
-        head.knots[Curves.P50],
-        head.shares(Curves.P50),
+        head.knot(column, Curves.P50),
+        MatrixKernels.column(medianShares, column),
         seriesGradients,
         layer(Network.HORIZON).inputGradients(joinedGradients, input -> true));
   }
 
-  /** Zeros, to be filled with the gradient of each column's outputs. */
-  float[][] newOutputGradient() {
-    return new float[outputs[0].length][QuantileMixtureHead.OUTPUTS];
-  }
-
-  /** The gradient of the weights, from that of each column's outputs. */
-  Network backward(float[][] byColumn) {
-    float[][] outputGradient = MatrixKernels.transpose(byColumn, QuantileMixtureHead.OUTPUTS);
+  /** The gradient of the weights, for each sample's labels. */
+  Network backward(List<float[]> labels) {
+    float[] byColumn = Floats.unknown(hidden[0].length);
+    for (int sample = 0; sample < labels.size(); sample++) {
+      for (int index = 0; index < labels.get(sample).length; index++) {
+        byColumn[column(sample, index)] = labels.get(sample)[index];
+      }
+    }
+    float[][] outputGradient = head.gradient(byColumn);
     Weights gradient = shared.zeros();
     gradient.layers.get(Network.OUTPUT).addGradient(hidden, outputGradient);
     float[][] hiddenGradient = hiddenGradient(outputGradient);
@@ -161,7 +171,7 @@ public final class Pass {
 
   private float[][] summaryGradient(float[][] joinedGradient) {
     int samples = batch.size();
-    float[][] sums = new float[joinedGradient.length][samples];
+    float[][] sums = MatrixKernels.zeros(joinedGradient.length, samples);
     for (int unit = 0; unit < sums.length; unit++) {
       for (int from = 0; from < joinedGradient[unit].length; from += samples) {
         MatrixKernels.add(

@@ -4,12 +4,13 @@ import dev.tidemark.models.features.Anchors;
 import dev.tidemark.models.features.Outlook;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.numeric.FastExp;
+import java.util.Arrays;
 
 /**
- * Turns one row of outputs into a curve. At each knot a softmax mixes the anchors, and the knot
- * gets an offset: {@code knot = sum(share * anchor) + exp(width) * offset}. An anchor's logit tilts
- * with the knot's level, so the low knots can rest on a floor while the high ones rest on a
- * ceiling.
+ * Turns each column of a batch's outputs into a curve. At each knot a softmax mixes the anchors,
+ * and the knot gets an offset: {@code knot = sum(share * anchor) + exp(width) * offset}. An
+ * anchor's logit tilts with the knot's level, so the low knots can rest on a floor while the high
+ * ones rest on a ceiling. Every loop runs along the columns.
  */
 final class QuantileMixtureHead {
   private static final int ANCHORS = Anchors.POINTS + Anchors.CURVES;
@@ -17,151 +18,197 @@ final class QuantileMixtureHead {
   private static final int WIDTH = TILTS + ANCHORS;
   private static final int OFFSETS = WIDTH + 1;
   static final int OUTPUTS = OFFSETS + Curves.KNOTS;
+  static final int ANCHOR_VALUES = Outlook.curveStart(Anchors.CURVES);
 
   private static final float WIDEST = 7;
 
   /** Examples whose forecast spans more scales than this count for less. */
   private static final float DAMPED_SPREAD = 2;
 
-  /** A cell is one anchor at one knot. They lie in one array, knot by knot, for one long loop. */
-  private static final int CELLS = Curves.KNOTS * ANCHORS;
+  /** In scales. An anchor times its weight must fit a float. */
+  private static final float FARTHEST_ANCHOR = 0x1p50f;
 
-  private static final float[] PROBITS = new float[CELLS];
+  /** Narrower batches are padded, or Java would stop vectorising the loops for wide ones too. */
+  private static final int FEWEST_COLUMNS = 64;
 
-  static {
-    for (int cell = 0; cell < CELLS; cell++) {
-      PROBITS[cell] = (float) Curves.probitOfKnot(cell / ANCHORS);
-    }
-  }
+  /** Added and taken off again, it rounds to zero what would turn into slow subnormal numbers. */
+  private static final float FLUSH = 1e-9f;
 
-  /** The curve, as distances from the last value over the scale; not yet sorted. */
-  final float[] knots = new float[Curves.KNOTS];
+  private final int columns;
+  private final float[][] outputs;
+  private final float[][] values;
 
-  private final float[] outputs;
-  private final float[] values = new float[CELLS];
-  private final float[] weights = new float[CELLS];
-  private final float[] totals = new float[Curves.KNOTS];
-  private final float[] mixed = new float[Curves.KNOTS];
-  private final float width;
+  /** For each anchor, 1 where it is known and 0 elsewhere. */
+  private final float[][] known;
 
-  QuantileMixtureHead(float[] outputs, float[] anchors) {
-    this.outputs = outputs;
-    width = FastExp.of(Math.max(-2 * WIDEST, Math.min(outputs[WIDTH], WIDEST)));
-    float[] logits = new float[CELLS];
-    float[] tilts = new float[CELLS];
-    for (int anchor = 0; anchor < ANCHORS; anchor++) {
-      float value =
-          anchors[anchor < Anchors.POINTS ? anchor : Outlook.curveStart(anchor - Anchors.POINTS)];
-      boolean known = !Float.isNaN(value);
-      values[anchor] = known ? value : 0;
-      weights[anchor] = known ? 1 : 0;
-      logits[anchor] = outputs[anchor];
-      tilts[anchor] = outputs[TILTS + anchor];
-    }
-    for (float[] cells : new float[][] {values, weights, logits, tilts}) {
-      for (int filled = ANCHORS; filled < CELLS; filled *= 2) {
-        System.arraycopy(cells, 0, cells, filled, Math.min(filled, CELLS - filled));
-      }
-    }
-    for (int anchor = Anchors.POINTS; anchor < ANCHORS; anchor++) {
-      for (int knot = 1; knot < Curves.KNOTS && weights[anchor] > 0; knot++) {
-        values[knot * ANCHORS + anchor] =
-            anchors[Outlook.curveStart(anchor - Anchors.POINTS) + knot];
-      }
-    }
-    tilt(logits, tilts);
-    SoftExp.multiply(weights, logits);
+  private final float[][] totals;
+  private final float[][] mixed;
+  private final float[] widths;
+  private final float[] weights;
+
+  /** Of a row for each output, and each column's anchors. */
+  QuantileMixtureHead(float[][] outputs, float[][] anchorsByColumn) {
+    columns = anchorsByColumn.length;
+    int padded = Math.max(columns, FEWEST_COLUMNS);
+    this.outputs = MatrixKernels.withColumns(outputs, padded);
+    values =
+        MatrixKernels.withColumns(MatrixKernels.transpose(anchorsByColumn, ANCHOR_VALUES), padded);
+    known = MatrixKernels.zeros(ANCHORS, padded);
+    totals = MatrixKernels.zeros(Curves.KNOTS, padded);
+    mixed = MatrixKernels.zeros(Curves.KNOTS, padded);
+    widths = new float[padded];
+    weights = new float[padded];
+    maskUnknownAnchors();
     mix();
+    for (int column = 0; column < columns; column++) {
+      widths[column] = FastExp.of(Math.max(-2 * WIDEST, Math.min(outputs[WIDTH][column], WIDEST)));
+    }
   }
 
-  private static void tilt(float[] logits, float[] tilts) {
-    for (int cell = 0; cell < logits.length; cell++) {
-      logits[cell] += PROBITS[cell] * tilts[cell];
+  private void maskUnknownAnchors() {
+    for (int anchor = 0; anchor < ANCHORS; anchor++) {
+      float[] first = valuesOf(anchor, 0);
+      for (int column = 0; column < first.length; column++) {
+        known[anchor][column] = Float.isNaN(first[column]) ? 0 : 1;
+      }
     }
+    for (float[] row : values) {
+      for (int column = 0; column < row.length; column++) {
+        if (!(Math.abs(row[column]) <= FARTHEST_ANCHOR)) {
+          row[column] = Float.isNaN(row[column]) ? 0 : Math.copySign(FARTHEST_ANCHOR, row[column]);
+        }
+      }
+    }
+  }
+
+  private float[] valuesOf(int anchor, int knot) {
+    return values[
+        anchor < Anchors.POINTS ? anchor : Outlook.curveStart(anchor - Anchors.POINTS) + knot];
+  }
+
+  /** An anchor's weights at a knot, which the next call overwrites. */
+  private float[] weigh(int anchor, int knot) {
+    SoftExp.of(outputs[anchor], probit(knot), outputs[TILTS + anchor], known[anchor], weights);
+    return weights;
+  }
+
+  private static float probit(int knot) {
+    return (float) Curves.probitOfKnot(knot);
   }
 
   private void mix() {
-    for (int knot = 0; knot < Curves.KNOTS; knot++) {
-      double total = 0;
-      double sum = 0;
-      for (int cell = knot * ANCHORS; cell < (knot + 1) * ANCHORS; cell++) {
-        total += weights[cell];
-        sum += (double) weights[cell] * values[cell];
+    for (int anchor = 0; anchor < ANCHORS; anchor++) {
+      for (int knot = 0; knot < Curves.KNOTS; knot++) {
+        accumulate(weigh(anchor, knot), valuesOf(anchor, knot), totals[knot], mixed[knot]);
       }
-      totals[knot] = (float) total;
-      mixed[knot] = (float) (sum / total);
-      knots[knot] = mixed[knot] + width * offset(knot);
+    }
+    for (int knot = 0; knot < Curves.KNOTS; knot++) {
+      MatrixKernels.divide(mixed[knot], totals[knot]);
     }
   }
 
-  /** Outputs of zero give a normal distribution. */
-  private float offset(int knot) {
-    return outputs[OFFSETS + knot] + 0.5f * (float) Curves.probitOfKnot(knot);
+  private static void accumulate(float[] weights, float[] values, float[] totals, float[] sums) {
+    for (int i = 0; i < weights.length; i++) {
+      float weight = weights[i];
+      totals[i] += weight;
+      sums[i] += weight * values[i];
+    }
   }
 
-  /** Each anchor's share in a knot. */
-  float[] shares(int knot) {
-    float[] shares = new float[ANCHORS];
-    float normaliser = 1 / totals[knot];
+  /** As a distance from the last value over the scale. A column's knots aren't yet in order. */
+  float knot(int column, int knot) {
+    return mixed[knot][column] + widths[column] * offset(column, knot);
+  }
+
+  /** Outputs of zero give a normal distribution. */
+  private float offset(int column, int knot) {
+    return outputs[OFFSETS + knot][column] + 0.5f * probit(knot);
+  }
+
+  /** A row for each anchor, with its share in a knot. */
+  float[][] shares(int knot) {
+    float[][] shares = new float[ANCHORS][];
     for (int anchor = 0; anchor < ANCHORS; anchor++) {
-      float share = weights[knot * ANCHORS + anchor] * normaliser;
-      // Shares too small to matter would only bring in subnormal numbers, which are slow.
-      shares[anchor] = share > 1e-6f ? share : 0;
+      shares[anchor] = weigh(anchor, knot).clone();
+      MatrixKernels.divide(shares[anchor], totals[knot]);
     }
     return shares;
   }
 
   /**
-   * A sample weight that keeps one example with a very wide forecast from dominating a batch. It
-   * doesn't look at the label, so unlike clipping it leaves the quantiles unbiased.
+   * Sample weights that keep one example with a very wide forecast from dominating a batch. They
+   * don't look at the label, so unlike clipping they leave the quantiles unbiased.
    */
-  float damping() {
-    float spread = width;
-    float[] shares = shares(Curves.P90);
+  float[] damping() {
+    float[] spreads = new float[weights.length];
     for (int anchor = 0; anchor < ANCHORS; anchor++) {
-      spread +=
-          shares[anchor] * Math.abs(values[Curves.P90 * ANCHORS + anchor] - mixed[Curves.P50]);
+      addDistances(
+          weigh(anchor, Curves.P90), valuesOf(anchor, Curves.P90), mixed[Curves.P50], spreads);
     }
-    return 1 / (1 + spread / DAMPED_SPREAD);
+    float[] damping = new float[columns];
+    for (int column = 0; column < columns; column++) {
+      float spread = widths[column] + spreads[column] / totals[Curves.P90][column];
+      damping[column] = 1 / (1 + spread / DAMPED_SPREAD);
+    }
+    return damping;
   }
 
-  /** The pinball loss that {@link #gradient} descends. */
-  double loss(float label) {
-    double loss = 0;
+  private static void addDistances(float[] weights, float[] values, float[] from, float[] sums) {
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] += weights[i] * Math.abs(values[i] - from[i]);
+    }
+  }
+
+  /** The gradient of the damped pinball loss with respect to the outputs. A NaN label has none. */
+  float[][] gradient(float[] labels) {
+    float[] damping = damping();
+    float[][] gradient = MatrixKernels.zeros(OUTPUTS, weights.length);
     for (int knot = 0; knot < Curves.KNOTS; knot++) {
-      loss += Curves.pinball(Curves.level(knot), knots[knot], label);
+      float[] knotGradient = new float[weights.length];
+      for (int column = 0; column < columns; column++) {
+        float below = labels[column] < knot(column, knot) ? 1 : 0;
+        knotGradient[column] =
+            Float.isNaN(labels[column]) ? 0 : damping[column] * (below - Curves.level(knot));
+      }
+      addGradient(knot, knotGradient, gradient);
     }
-    return loss;
+    for (int column = 0; column < columns; column++) {
+      if (outputs[WIDTH][column] >= WIDEST) {
+        gradient[WIDTH][column] = Math.max(0, gradient[WIDTH][column]);
+      }
+    }
+    return MatrixKernels.withColumns(gradient, columns);
   }
 
-  /** Fills zeros with the gradient of the loss, times a weight, with respect to the outputs. */
-  void gradient(float label, float weight, float[] into) {
-    for (int knot = 0; knot < Curves.KNOTS; knot++) {
-      addGradient(knot, weight * ((label < knots[knot] ? 1 : 0) - Curves.level(knot)), into);
-    }
-    into[WIDTH] = outputs[WIDTH] < WIDEST || into[WIDTH] > 0 ? into[WIDTH] : 0;
-  }
-
-  /** The gradient of the median with respect to the outputs. */
-  float[] medianGradient() {
-    float[] gradient = new float[OUTPUTS];
-    addGradient(Curves.P50, 1, gradient);
+  /** The gradient of each median with respect to the outputs. */
+  float[][] medianGradient() {
+    float[] ones = new float[weights.length];
+    Arrays.fill(ones, 1);
+    float[][] gradient = MatrixKernels.zeros(OUTPUTS, weights.length);
+    addGradient(Curves.P50, ones, gradient);
     return gradient;
   }
 
-  private void addGradient(int knot, float knotGradient, float[] into) {
-    into[WIDTH] += knotGradient * width * offset(knot);
-    into[OFFSETS + knot] += knotGradient * width;
-    float probit = (float) Curves.probitOfKnot(knot);
-    float[] shares = shares(knot);
+  /** It overwrites the knot's gradient. */
+  private void addGradient(int knot, float[] knotGradient, float[][] into) {
+    for (int column = 0; column < columns; column++) {
+      into[WIDTH][column] += knotGradient[column] * widths[column] * offset(column, knot);
+      into[OFFSETS + knot][column] += knotGradient[column] * widths[column];
+    }
+    MatrixKernels.divide(knotGradient, totals[knot]);
     for (int anchor = 0; anchor < ANCHORS; anchor++) {
-      float along =
-          knotGradient
-              * shares[anchor]
-              * (values[knot * ANCHORS + anchor] - mixed[knot])
-              * SoftExp.relativeSlope(outputs[anchor] + probit * outputs[TILTS + anchor]);
-      into[anchor] += along;
-      into[TILTS + anchor] += along * probit;
+      float[] along = weigh(anchor, knot);
+      SoftExp.differentiate(outputs[anchor], probit(knot), outputs[TILTS + anchor], along);
+      scaleByPull(along, knotGradient, valuesOf(anchor, knot), mixed[knot]);
+      MatrixKernels.add(into[anchor], along);
+      MatrixKernels.addScaled(into[TILTS + anchor], probit(knot), along);
+    }
+  }
+
+  /** An anchor pulls a knot by its distance from the mixture. */
+  private static void scaleByPull(float[] along, float[] factors, float[] values, float[] mixed) {
+    for (int i = 0; i < along.length; i++) {
+      along[i] = (along[i] * factors[i] * (values[i] - mixed[i]) + FLUSH) - FLUSH;
     }
   }
 }

@@ -57,7 +57,7 @@ final class TowerPass {
     if (members.length == all[0].length) {
       return all;
     }
-    float[][] selected = new float[all.length][members.length];
+    float[][] selected = MatrixKernels.zeros(all.length, members.length);
     for (int row = 0; row < all.length; row++) {
       for (int i = 0; i < members.length; i++) {
         selected[row][i] = all[row][members[i]];

@@ -46,9 +46,7 @@ public final class Weights {
   boolean isFinite() {
     float sum = 0;
     for (float[] row : rows()) {
-      for (float value : row) {
-        sum += value * value;
-      }
+      sum += MatrixKernels.dot(row, row);
     }
     return Float.isFinite(sum);
   }

@@ -5,7 +5,6 @@ import dev.tidemark.models.storage.Floats;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.BitSet;
 
 /**
@@ -66,19 +65,19 @@ public final class RunningMeans {
   /** Writes only the means that have a value, which keeps young series small. */
   public void write(DataOutput out) throws IOException {
     int means = pairs.length / 2;
-    BitSet known = new BitSet();
+    byte[] known = new byte[(means + 7) / 8];
     float[] packed = new float[pairs.length];
     int size = 0;
     for (int i = 0; i < means; i++) {
       if (count(i) > 0) {
-        known.set(i);
+        known[i / 8] |= (byte) (1 << (i % 8));
         packed[size++] = get(i);
         packed[size++] = count(i);
       }
     }
     out.writeShort(means);
-    out.write(Arrays.copyOf(known.toByteArray(), (means + 7) / 8));
-    Floats.write(out, Arrays.copyOf(packed, size));
+    out.write(known);
+    Floats.write(out, packed, 0, size);
   }
 
   public static RunningMeans read(DataInput in) throws IOException {

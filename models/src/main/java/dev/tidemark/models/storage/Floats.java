@@ -1,35 +1,53 @@
 package dev.tidemark.models.storage;
 
+import dev.tidemark.models.Internal;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.util.Arrays;
 
 /** Float arrays: their binary codec, and NaN as the mark of a missing value. */
 public final class Floats {
-  private static final VarHandle FLOAT =
-      MethodHandles.byteArrayViewVarHandle(float[].class, ByteOrder.LITTLE_ENDIAN);
+  /** Floats pass through a thread's buffer, so many at a time. */
+  private static final int RUN = 1024;
+
+  private record Buffer(byte[] bytes, FloatBuffer floats) {
+    static Buffer of(byte[] bytes) {
+      return new Buffer(
+          bytes, ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer());
+    }
+  }
+
+  private static final ThreadLocal<Buffer> BUFFER =
+      ThreadLocal.withInitial(() -> Buffer.of(new byte[RUN * Float.BYTES]));
 
   private Floats() {}
 
   public static void write(DataOutput out, float[] values) throws IOException {
-    byte[] bytes = new byte[values.length * Float.BYTES];
-    for (int i = 0; i < values.length; i++) {
-      FLOAT.set(bytes, i * Float.BYTES, values[i]);
+    write(out, values, 0, values.length);
+  }
+
+  @Internal
+  public static void write(DataOutput out, float[] values, int from, int to) throws IOException {
+    out.writeInt(to - from);
+    Buffer buffer = BUFFER.get();
+    for (int at = from; at < to; at += RUN) {
+      int count = Math.min(RUN, to - at);
+      buffer.floats.put(0, values, at, count);
+      out.write(buffer.bytes, 0, count * Float.BYTES);
     }
-    out.writeInt(values.length);
-    out.write(bytes);
   }
 
   public static float[] read(DataInput in) throws IOException {
     float[] values = new float[in.readInt()];
-    byte[] bytes = new byte[values.length * Float.BYTES];
-    in.readFully(bytes);
-    for (int i = 0; i < values.length; i++) {
-      values[i] = (float) FLOAT.get(bytes, i * Float.BYTES);
+    Buffer buffer = BUFFER.get();
+    for (int at = 0; at < values.length; at += RUN) {
+      int count = Math.min(RUN, values.length - at);
+      in.readFully(buffer.bytes, 0, count * Float.BYTES);
+      buffer.floats.get(0, values, at, count);
     }
     return values;
   }

@@ -7,6 +7,7 @@ import dev.tidemark.models.features.Driver;
 import dev.tidemark.models.features.Features;
 import dev.tidemark.models.features.SeriesMemory;
 import dev.tidemark.models.features.Timeline;
+import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.series.Context;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -38,7 +39,7 @@ class GradientTest {
     // With zero outgoing weights, half of a sub-network would have no gradient to check.
     subNetworks.values().forEach(part -> part.rows().forEach(row -> perturb(row, random, 0.1f)));
     network.shared().rows().forEach(row -> perturb(row, random, 0.05f));
-    List<Float> damping = heads(network, batch).stream().map(QuantileMixtureHead::damping).toList();
+    float[] damping = pass(network, batch).head.damping();
 
     Network gradient = network.gradient(batch);
 
@@ -152,25 +153,22 @@ class GradientTest {
     }
   }
 
-  private static List<QuantileMixtureHead> heads(Network network, List<Example> batch) {
-    Pass pass = new Pass(network, batch.stream().map(Example::features).toList());
-    List<QuantileMixtureHead> heads = new ArrayList<>();
-    for (int sample = 0; sample < batch.size(); sample++) {
-      for (int index = 0; index < batch.get(sample).labels().length; index++) {
-        heads.add(pass.head(sample, index));
-      }
-    }
-    return heads;
+  private static Pass pass(Network network, List<Example> batch) {
+    return network.run(batch.stream().map(Example::features).toList());
   }
 
-  private static double loss(Network network, List<Example> batch, List<Float> damping) {
-    List<QuantileMixtureHead> heads = heads(network, batch);
+  private static double loss(Network network, List<Example> batch, float[] damping) {
+    Pass pass = pass(network, batch);
     double loss = 0;
-    int row = 0;
-    for (Example example : batch) {
-      for (float label : example.labels()) {
-        loss += damping.get(row) * heads.get(row).loss(label);
-        row++;
+    for (int sample = 0; sample < batch.size(); sample++) {
+      float[] labels = batch.get(sample).labels();
+      for (int index = 0; index < labels.length; index++) {
+        int column = pass.column(sample, index);
+        for (int knot = 0; knot < Curves.KNOTS; knot++) {
+          loss +=
+              damping[column]
+                  * Curves.pinball(Curves.level(knot), pass.head.knot(column, knot), labels[index]);
+        }
       }
     }
     return loss;
