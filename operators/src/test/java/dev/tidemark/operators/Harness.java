@@ -31,6 +31,10 @@ public final class Harness<I, O> extends KeyedOneInputStreamOperatorTestHarness<
   /** How many entries RocksDB holds once the heap has been written out. */
   public int entries() throws Exception {
     snapshot(1, 1);
+    return storedEntries();
+  }
+
+  public int storedEntries() {
     return ((AbstractKeyedStateBackend<?>) getOperator().getKeyedStateBackend())
         .numKeyValueStateEntries();
   }

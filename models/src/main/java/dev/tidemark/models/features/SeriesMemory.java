@@ -12,12 +12,18 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The feature state of one series: its history and running statistics. Nothing in it lies in the
  * future.
  */
 public final class SeriesMemory {
+  private static final long NEVER = -1;
+
+  /** The history holds all that is needed to catch up on so many, at any length of step. */
+  private static final int LONG_MEMORY_LAG_HOURS = 2;
+
   final History history = new History();
   CoarseHistory coarse = new CoarseHistory();
   EwmaStats ewma = new EwmaStats();
@@ -49,6 +55,15 @@ public final class SeriesMemory {
   /** Every resource then had a cohort of its own, which holds this series' examples. */
   private boolean fromStateVersion1;
 
+  /**
+   * The step at which the long memory was last stored apart. Until then it is written with the
+   * rest.
+   */
+  private long longMemoryStoredAt = NEVER;
+
+  private transient boolean longMemoryDue = true;
+  private transient boolean longMemoryBehind;
+
   @Internal
   public boolean isFromStateVersion1() {
     return fromStateVersion1;
@@ -70,6 +85,13 @@ public final class SeriesMemory {
   /** The same for any kind of series. Pools remember a year. */
   @Internal
   public void observe(Timeline timeline, long next, float value, int[] horizons, Kind kind) {
+    int daysKept = kind == Kind.ENTITY ? CoarseHistory.ENTITY_DAYS : CoarseHistory.POOL_DAYS;
+    if (longMemoryBehind) {
+      coarse.update(timeline, history, firstStep, step, daysKept);
+      profile.update(timeline, history, step);
+      longMemoryBehind = false;
+    }
+    longMemoryDue |= next - longMemoryStoredAt >= (long) LONG_MEMORY_LAG_HOURS * timeline.hour;
     float previous = last();
     if (firstStep < 0) {
       firstStep = next;
@@ -81,12 +103,7 @@ public final class SeriesMemory {
     beenNegative |= value < 0;
     history.add(step, value, step - stepsKept(timeline, horizons));
     float usual = coarse.profile.at(timeline.calendar(step));
-    coarse.update(
-        timeline,
-        history,
-        firstStep,
-        step,
-        kind == Kind.ENTITY ? CoarseHistory.ENTITY_DAYS : CoarseHistory.POOL_DAYS);
+    coarse.update(timeline, history, firstStep, step, daysKept);
     if (step == previousStep + 1) {
       for (int anchor = 0; anchor < Anchors.TRACKED; anchor++) {
         errors.add(anchor, Math.abs(value - nextAnchors[anchor]), timeline.twoDayRate);
@@ -182,11 +199,33 @@ public final class SeriesMemory {
     return (int) Math.min(step - firstStep + 1, Integer.MAX_VALUE);
   }
 
-  /** Writes all but the history, which must have been saved to its shelf first. */
+  /** The long memory, if the stored one has grown too old. The caller must then store it. */
+  @Internal
+  public Optional<LongMemory> takeLongMemoryIfDue() {
+    if (!longMemoryDue) {
+      return Optional.empty();
+    }
+    longMemoryDue = false;
+    longMemoryStoredAt = step;
+    return Optional.of(new LongMemory(profile, coarse));
+  }
+
+  /** Takes back the long memory that was stored last. */
+  @Internal
+  public void restore(LongMemory stored) {
+    profile = stored.profile;
+    coarse = stored.coarse;
+    longMemoryDue = false;
+    longMemoryBehind = true;
+  }
+
+  /**
+   * Writes all but the history, which must have been saved to its shelf first, and a long memory
+   * that is stored apart.
+   */
   public void write(DataOutput out) throws IOException {
     history.writeIndex(out);
     ewma.write(out);
-    profile.write(out);
     quantiles.write(out);
     Lists.write(out, diffs, HorizonDiffStats::write);
     errors.write(out);
@@ -198,7 +237,10 @@ public final class SeriesMemory {
     out.writeLong(firstStep);
     out.writeLong(lastChange);
     out.writeBoolean(beenNegative);
-    coarse.write(out);
+    out.writeLong(longMemoryStoredAt);
+    if (longMemoryStoredAt == NEVER) {
+      new LongMemory(profile, coarse).write(out);
+    }
     out.writeBoolean(fromStateVersion1);
   }
 
@@ -207,7 +249,9 @@ public final class SeriesMemory {
     SeriesMemory memory = new SeriesMemory();
     memory.history.readIndex(in);
     memory.ewma = EwmaStats.read(in);
-    memory.profile = HourOfWeekProfile.read(in);
+    if (StateVersion.of(in) < 2) {
+      memory.profile = HourOfWeekProfile.read(in);
+    }
     memory.quantiles = RollingQuantiles.read(in);
     memory.diffs = Lists.read(in, HorizonDiffStats::read);
     memory.errors = RunningMeans.read(in);
@@ -220,7 +264,12 @@ public final class SeriesMemory {
     memory.lastChange = in.readLong();
     memory.beenNegative = in.readBoolean();
     if (StateVersion.of(in) >= 2) {
-      memory.coarse = CoarseHistory.read(in);
+      memory.longMemoryStoredAt = in.readLong();
+      if (memory.longMemoryStoredAt == NEVER) {
+        LongMemory own = LongMemory.read(in);
+        memory.profile = own.profile;
+        memory.coarse = own.coarse;
+      }
     }
     memory.fromStateVersion1 = StateVersion.of(in) < 2 || in.readBoolean();
     return memory;

@@ -1,5 +1,6 @@
 package dev.tidemark.operators.forecast;
 
+import dev.tidemark.models.features.Features;
 import dev.tidemark.models.learning.Draft;
 import dev.tidemark.models.learning.Observation;
 import dev.tidemark.operators.state.Format;
@@ -58,7 +59,11 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
 
   @Override
   protected final long bytesOf(Observation observation) {
-    return SERIES_BYTES + HORIZON_BYTES * observation.features().outlooks().size();
+    return heapBytesOf(observation.features());
+  }
+
+  static long heapBytesOf(Features features) {
+    return SERIES_BYTES + HORIZON_BYTES * features.outlooks().size();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.tidemark.operators.forecast;
 
 import dev.tidemark.models.Internal;
 import dev.tidemark.models.features.History;
+import dev.tidemark.models.features.LongMemory;
 import dev.tidemark.models.features.SeriesMemory;
 import dev.tidemark.models.features.ThesisInputs;
 import dev.tidemark.models.learning.Observation;
@@ -16,11 +17,16 @@ import dev.tidemark.operators.state.RememberingOperator;
 import dev.tidemark.operators.state.Room;
 import dev.tidemark.operators.state.StateShelf;
 import java.util.List;
+import java.util.Optional;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.function.CheckedSupplier;
 import org.apache.flink.util.function.SerializableSupplier;
+import org.apache.flink.util.function.ThrowingConsumer;
 
 /** Keyed by series. Adds each reading to the series' memory, and emits its features. */
 public final class FeatureOperator extends RememberingOperator<Reading, Observation, SeriesMemory> {
@@ -31,6 +37,7 @@ public final class FeatureOperator extends RememberingOperator<Reading, Observat
   private transient FeatureFunction function;
   private transient int horizons;
   private transient MapState<Long, History.Chunk> chunks;
+  private transient ValueState<LongMemory> longMemory;
 
   public FeatureOperator(Schedule schedule, boolean thesis, Room room) {
     this(
@@ -63,6 +70,9 @@ public final class FeatureOperator extends RememberingOperator<Reading, Observat
     super.open();
     function = new FeatureFunction(schedule.zone(), schedule.config()::horizonsOf, extractor.get());
     chunks = getPartitionedState(history());
+    longMemory =
+        getPartitionedState(
+            new ValueStateDescriptor<>("long-memory", Formats.LONG_MEMORY.serializer()));
   }
 
   /** The state that holds a series' chunks. */
@@ -81,16 +91,20 @@ public final class FeatureOperator extends RememberingOperator<Reading, Observat
   @Override
   protected void loadParts(SeriesMemory memory) {
     memory.history().load(new StateShelf<>(chunks));
+    Optional.ofNullable(CheckedSupplier.unchecked(longMemory::value).get())
+        .ifPresent(memory::restore);
   }
 
   @Override
   protected void saveParts(SeriesMemory memory) {
     memory.history().save(new StateShelf<>(chunks));
+    memory.takeLongMemoryIfDue().ifPresent(ThrowingConsumer.unchecked(longMemory::update));
   }
 
   @Override
   protected void clearParts() {
     chunks.clear();
+    longMemory.clear();
   }
 
   @Override

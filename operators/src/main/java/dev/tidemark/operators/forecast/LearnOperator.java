@@ -1,5 +1,7 @@
 package dev.tidemark.operators.forecast;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.models.Internal;
 import dev.tidemark.models.features.Features;
 import dev.tidemark.models.learning.Cohort;
@@ -16,8 +18,10 @@ import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.Held;
 import dev.tidemark.operators.state.Room;
 import dev.tidemark.operators.state.StateShelf;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.state.ListState;
@@ -48,6 +52,7 @@ public final class LearnOperator extends CohortOperator<Cohort> {
   private transient ModelSpec restoredSpec;
   private transient MapState<String, Adam> parts;
   private transient StateShelf<Example> examples;
+  private transient Map<String, ExampleCache> caches;
 
   public LearnOperator(Room room) {
     this(room, Model::shipped);
@@ -96,6 +101,7 @@ public final class LearnOperator extends CohortOperator<Cohort> {
   @Override
   public void open() throws Exception {
     super.open();
+    caches = new HashMap<>();
     function =
         new LearnFunction(
             model,
@@ -133,7 +139,11 @@ public final class LearnOperator extends CohortOperator<Cohort> {
 
   @Override
   long advance(Cohort cohort, long end, List<Observation> observations, Consumer<Draft> out) {
-    return function.apply(new LearnFunction.State(cohort, examples), key(), end, observations, out);
+    ExampleCache cache =
+        caches.computeIfAbsent(
+            key(),
+            unused -> new ExampleCache(examples, () -> bytesForOpenSteps() / 2 / caches.size()));
+    return function.apply(new LearnFunction.State(cohort, cache), key(), end, observations, out);
   }
 
   @Override
@@ -146,11 +156,13 @@ public final class LearnOperator extends CohortOperator<Cohort> {
     // After a change of model, the cohort has fewer parts than are stored.
     parts.clear();
     parts.putAll(cohort.parts());
+    requireNonNull(caches.get(key())).writeChanged();
   }
 
   @Override
   protected void clearParts() {
     parts.clear();
     examples.state().clear();
+    caches.remove(key());
   }
 }

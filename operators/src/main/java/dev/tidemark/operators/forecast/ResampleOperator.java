@@ -5,6 +5,7 @@ import dev.tidemark.models.series.Lifetime;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Resampler;
 import dev.tidemark.models.series.Sample;
+import dev.tidemark.models.series.StepPoints;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.state.ClosingOperator;
 import dev.tidemark.operators.state.Format;
@@ -12,6 +13,7 @@ import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.Held;
 import dev.tidemark.operators.state.Room;
 import dev.tidemark.operators.state.StepBuffer;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.flink.api.common.state.ListState;
@@ -29,11 +31,15 @@ public final class ResampleOperator extends ClosingOperator<Reading, Resampler> 
   private static final long serialVersionUID = 1;
 
   /** For each series that fits there. Partitions are seldom at the same step. */
-  private static final int SAMPLES_ON_HEAP = 10;
+  private static final long OPEN_BYTES = 4000;
 
   private final ResampleFunction function;
   private final TreeMap<String, String> pinned;
-  private transient StepBuffer<Sample> open;
+  private transient StepBuffer<StepPoints> open;
+
+  /** The steps that state of version 1 left open. */
+  private transient StepBuffer<Sample> uncombined;
+
   private transient ListState<String> savedPins;
 
   /**
@@ -77,7 +83,8 @@ public final class ResampleOperator extends ClosingOperator<Reading, Resampler> 
   @Override
   public void open() throws Exception {
     super.open();
-    open = buffer(Formats.SAMPLE, SAMPLES_ON_HEAP * seriesThatFit());
+    open = buffer(Formats.STEP_POINTS, OPEN_BYTES * seriesThatFit(), StepPoints::heapBytes);
+    uncombined = buffer(Formats.SAMPLE, 0);
     getMetricGroup().gauge("series", this::keys);
   }
 
@@ -85,15 +92,17 @@ public final class ResampleOperator extends ClosingOperator<Reading, Resampler> 
   public void processElement(StreamRecord<Intake> record) throws Exception {
     Sample sample = ((Intake.Accepted) record.getValue()).sample();
     long end = Lifetime.stepEnd(sample.point().time(), function.stepLength());
-    if (admit(record.getValue(), end)) {
-      open.add(end, sample);
+    if (admit(record.getValue(), end) && !open.extend(end, points -> points.add(sample.point()))) {
+      open.add(end, new StepPoints(sample));
     }
   }
 
   @Override
   protected void closeStep(long end) throws Exception {
     beginClosing(end);
-    apply(function, end, open.take(end));
+    List<Sample> samples = uncombined.take(end);
+    open.take(end).forEach(points -> points.forEach(samples::add));
+    apply(function, end, samples);
     checkHeapForSeries();
   }
 

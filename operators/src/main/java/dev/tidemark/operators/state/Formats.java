@@ -13,6 +13,7 @@ import dev.tidemark.models.calibration.PastErrors;
 import dev.tidemark.models.capacity.Decision;
 import dev.tidemark.models.capacity.Planner;
 import dev.tidemark.models.features.History;
+import dev.tidemark.models.features.LongMemory;
 import dev.tidemark.models.features.SeriesMemory;
 import dev.tidemark.models.learning.Cohort;
 import dev.tidemark.models.learning.Draft;
@@ -26,6 +27,7 @@ import dev.tidemark.models.series.CalendarEntry;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Resampler;
 import dev.tidemark.models.series.Sample;
+import dev.tidemark.models.series.StepPoints;
 import dev.tidemark.models.spot.Allocation;
 import dev.tidemark.models.spot.Allocator;
 import dev.tidemark.models.spot.News;
@@ -49,6 +51,11 @@ public final class Formats {
 
   public static final Format<Intake> INTAKE = define("intake", Intake::write, Intake::read);
   public static final Format<Sample> SAMPLE = define("sample", Sample::write, Sample::read);
+
+  @Internal
+  public static final Format<StepPoints> STEP_POINTS =
+      define("step-points", StepPoints::write, StepPoints::read);
+
   public static final Format<Reading> READING = define("reading", Reading::write, Reading::read);
   public static final Format<Observation> OBSERVATION =
       define("observation", Observation::write, Observation::read);
@@ -64,6 +71,11 @@ public final class Formats {
       held("series", SeriesMemory::write, SeriesMemory::read);
   public static final Format<History.Chunk> CHUNK =
       define("history-chunk", History.Chunk::write, History.Chunk::read);
+
+  @Internal
+  public static final Format<LongMemory> LONG_MEMORY =
+      define("long-memory", LongMemory::write, LongMemory::read);
+
   public static final Format<Held<Cohort>> COHORT = held("cohort", Cohort::write, Cohort::read);
   public static final Format<Adam> NETWORK_PART = define("network-part", Adam::write, Adam::read);
   public static final Format<Example> EXAMPLE = define("example", Example::write, Example::read);

@@ -2,6 +2,8 @@ package dev.tidemark.operators.state;
 
 import dev.tidemark.models.Internal;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
@@ -15,6 +17,7 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
   private static final long SMALL_VALUE_BYTES = 600;
 
   private transient StepBuffer<I> open;
+  private transient NavigableSet<Long> openEnds;
 
   protected GatheringOperator(Room room) {
     super(room);
@@ -43,6 +46,7 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
 
   @Override
   protected final void closeStep(long end) throws Exception {
+    openEnds.remove(end);
     beforeClosing(end);
     closeStep(end, open.take(end));
   }
@@ -50,6 +54,7 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
   @Override
   public void open() throws Exception {
     super.open();
+    openEnds = new TreeSet<>();
     open = buffer(inputFormat(), bytesForOpenSteps(), this::bytesOf);
   }
 
@@ -65,7 +70,10 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
   public final void processElement(StreamRecord<I> record) throws Exception {
     long end = stepEnd(record.getValue());
     onValue(end, record.getValue());
-    open.add(end, record.getValue());
+    // The step that closes next must then be on the heap whole, so spilling it would save nothing.
+    openEnds.add(end);
+    open.add(
+        end, record.getValue(), end == openEnds.first() ? heapBytes() / 4 : bytesForOpenSteps());
     closeAt(end);
   }
 }

@@ -38,13 +38,16 @@ import org.slf4j.LoggerFactory;
  *
  * <p>Decoding and encoding a model at every step would cost more than running it. So as many as fit
  * stay on the heap and are written to RocksDB only for a checkpoint; any others are read and
- * written each time.
+ * written each time. While checkpoints come as often as steps, every change must be written anyway,
+ * so it is written at once and the checkpoint doesn't hold the thread.
  */
 public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperator<O>
     implements OneInputStreamOperator<I, O>, Triggerable<String, String> {
   private static final long serialVersionUID = 1;
   private static final String EXPIRY = "expiry";
   private static final String STEP = "step";
+
+  private static final long MAX_HEAP = Runtime.getRuntime().maxMemory();
 
   private static final Logger LOG = LoggerFactory.getLogger(RememberingOperator.class);
 
@@ -54,8 +57,12 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
    */
   private static final long HEAP_PER_KEY = 4 * 1000;
 
+  /** A key may be woken by a timer too in the step that brings its record. */
+  private static final int UPDATES_PER_STEP = 2;
+
   private final Room room;
   private transient int slots;
+  private transient long bytesForOpenSteps;
   private transient Tally misses;
   private transient long warnedAtKeys;
   private transient int seriesThatFit;
@@ -65,6 +72,8 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
   private transient volatile long keys;
   private transient List<StepBuffer<?>> buffers;
   private transient boolean timersLeftOut;
+  private transient long updatesSinceCheckpoint;
+  private transient boolean writingThrough;
 
   /** One step's work on a key's model, which it may change. */
   protected interface Work<M> {
@@ -98,6 +107,7 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
             .getTaskManagerInfo()
             .getConfiguration()
             .get(TaskManagerOptions.NUM_TASK_SLOTS);
+    bytesForOpenSteps = heapBytes() / slots / 8;
     seriesThatFit = room.seriesThatFit(heapBytes(), slots);
     heap = new KeyCache<>(room.most(), seriesThatFit * room.seriesBytes());
     misses = new Tally(getRuntimeContext(), "cacheMisses");
@@ -114,7 +124,7 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   @Internal
   protected long heapBytes() {
-    return Runtime.getRuntime().maxMemory();
+    return MAX_HEAP;
   }
 
   /**
@@ -152,7 +162,7 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
   }
 
   private String heapAtFullSpeed() {
-    return HeapShortage.megabytes(2 * keys * slots * room.seriesBytes());
+    return HeapShortage.megabytes(room.heapFor(keys * slots));
   }
 
   /** How many keys are remembered. */
@@ -163,7 +173,7 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
   /** An eighth of this subtask's share of the heap. */
   @Internal
   protected final long bytesForOpenSteps() {
-    return heapBytes() / slots / 8;
+    return bytesForOpenSteps;
   }
 
   /** How many series this subtask's share of the heap has room for. */
@@ -199,7 +209,6 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
     Held<M> held = find();
     // A timer may or may not have fired by now. The result mustn't depend on which.
     if (held != null && stepEnd > held.expiry) {
-
       forget();
       held = null;
     }
@@ -217,7 +226,15 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
         key(), held, room.bytesWith(horizons()), timers.currentWatermark(), this::saveUnder)) {
       misses.increment();
       save(held);
+    } else if (writingThrough) {
+      save(held);
     }
+    updatesSinceCheckpoint++;
+    writingThrough &= isWithinOneStepOfCheckpoint();
+  }
+
+  private boolean isWithinOneStepOfCheckpoint() {
+    return updatesSinceCheckpoint <= UPDATES_PER_STEP * keys;
   }
 
   /** Runs a step function on the current key's state, and sets the timer that it asks for. */
@@ -293,6 +310,8 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
       buffer.flush();
     }
     heap.writeChanged(this::saveUnder);
+    writingThrough = isWithinOneStepOfCheckpoint();
+    updatesSinceCheckpoint = 0;
   }
 
   private @Nullable Held<M> find() throws Exception {

@@ -1,5 +1,6 @@
 package dev.tidemark.operators.state;
 
+import dev.tidemark.models.Internal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -53,7 +55,12 @@ public final class StepBuffer<T> {
 
   /** Adds a value under the current key. */
   public void add(long stepEnd, T value) throws Exception {
-    if (onHeap < heapCapacity) {
+    add(stepEnd, value, heapCapacity);
+  }
+
+  /** The same, with another bound on the heap that all values take. */
+  void add(long stepEnd, T value, long capacity) throws Exception {
+    if (onHeap < capacity) {
       heap.computeIfAbsent(new Slot(backend.getCurrentKey(), stepEnd), unused -> new ArrayList<>(1))
           .add(value);
       onHeap += size.applyAsLong(value);
@@ -61,6 +68,24 @@ public final class StepBuffer<T> {
       spilled.add(stepEnd);
       stored(stepEnd).add(value);
     }
+  }
+
+  /**
+   * Changes the current key's latest value for a step. Returns false if that isn't on the heap, or
+   * there is no room for it to grow.
+   */
+  @Internal
+  public boolean extend(long stepEnd, Consumer<T> change) {
+    List<T> values =
+        onHeap < heapCapacity ? heap.get(new Slot(backend.getCurrentKey(), stepEnd)) : null;
+    if (values == null) {
+      return false;
+    }
+    T latest = values.get(values.size() - 1);
+    onHeap -= size.applyAsLong(latest);
+    change.accept(latest);
+    onHeap += size.applyAsLong(latest);
+    return true;
   }
 
   /** Removes the current key's values for a step, and returns them in no particular order. */

@@ -16,6 +16,7 @@ import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.Room;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
@@ -74,6 +75,25 @@ class ResampleOperatorTest {
       harness.processWatermark(DAY + 5 * STEP);
       assertThat(harness.entries()).isZero();
       assertThat(harness.numEventTimeTimers()).isZero();
+    }
+  }
+
+  @Test
+  void seriesAreWrittenAtOnceWhileCheckpointsKeepPaceWithStepsAndOnlyThen() throws Exception {
+    try (var harness = harness(STEP, 10, null)) {
+      List<Integer> storedBeforeCheckpoint = new ArrayList<>();
+      int step = 0;
+      for (int steps : new int[] {1, 1, 50, 1, 1}) {
+        for (int i = 0; i < steps; i++) {
+          harness.processElement(sample("a", step * STEP, 1), 0);
+          harness.processWatermark(++step * STEP - 1);
+        }
+        harness.processElement(sample("new-" + step, step * STEP, 1), 0);
+        harness.processWatermark(++step * STEP - 1);
+        storedBeforeCheckpoint.add(harness.storedEntries());
+        harness.snapshot(step, step);
+      }
+      assertThat(storedBeforeCheckpoint).containsExactly(0, 3, 3, 4, 6);
     }
   }
 

@@ -12,9 +12,17 @@ class RoomTest {
 
   @Test
   void largerSeriesAndMoreSlotsLeaveRoomForFewer() {
-    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 2)).isBetween(44_000, 47_000);
-    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 8)).isBetween(11_000, 11_700);
-    assertThat(seriesIn6Gb(Duration.ofMinutes(1), 5, 2)).isBetween(22_000, 24_000);
-    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 24, 2)).isBetween(24_000, 26_000);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 2)).isBetween(64_000, 66_000);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 8)).isBetween(16_000, 16_500);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(1), 5, 2)).isBetween(28_000, 30_000);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 24, 2)).isBetween(31_000, 33_000);
+  }
+
+  @Test
+  void theHeapThatIsAdvisedHoldsTheSeriesAndLittleMore() {
+    Room room = Room.forSeries(1_000_000, Duration.ofMinutes(5), 5);
+    for (int series : new int[] {1000, 50_000, 200_000, 1_000_000}) {
+      assertThat(room.seriesThatFit(room.heapFor(series), 1)).isBetween(series - 1, series + 1);
+    }
   }
 }

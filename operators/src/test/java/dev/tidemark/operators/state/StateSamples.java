@@ -50,6 +50,7 @@ import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Resampler;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
+import dev.tidemark.models.series.StepPoints;
 import dev.tidemark.models.series.StepSummary;
 import dev.tidemark.models.series.Traits;
 import dev.tidemark.models.simulation.Forecaster;
@@ -171,6 +172,9 @@ final class StateSamples {
     for (int step = 0; step < STEPS; step++) {
       List<Sample> samples = samples(step);
       samples.forEach(sample -> visitor.visit(Formats.SAMPLE, sample));
+      StepPoints points = new StepPoints(samples.get(step % samples.size()));
+      samples.subList(0, 1 + 2 * (step % 2)).forEach(sample -> points.add(sample.point()));
+      visitor.visit(Formats.STEP_POINTS, points);
       InMemoryPipeline.Results results = pipeline.advance(START + step * HOUR, samples);
       results.anomalies().stream()
           .filter(Anomaly::open)
@@ -451,7 +455,14 @@ final class StateSamples {
               public void remove(long number) {}
             });
     FieldWalker.set(memory, "fromStateVersion1", random.nextBoolean());
+    SeriesMemory apart = copy(memory);
+    visitor.visit(Formats.LONG_MEMORY, apart.takeLongMemoryIfDue().orElseThrow());
+    held(Formats.SERIES, copy(apart));
     held(Formats.SERIES, memory);
+  }
+
+  private static SeriesMemory copy(SeriesMemory memory) {
+    return Formats.SERIES.serializer().copy(new Held<>(memory, 0)).memory;
   }
 
   private void visitLearner(LearnFunction.State learner) {

@@ -1,0 +1,72 @@
+package dev.tidemark.models.features;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Shelf;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInput;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StoredLongMemoryTest {
+  private static final int[] HORIZONS = {1, 3};
+
+  private static <T> byte[] bytes(T value, Lists.Encoding<T> encoding) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    encoding.write(value, new DataOutputStream(bytes));
+    return bytes.toByteArray();
+  }
+
+  private static DataInput input(byte[] bytes) {
+    return new DataInputStream(new ByteArrayInputStream(bytes));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"PT5M", "PT45M", "PT1H", "PT6H", "P1D"})
+  void aSeriesThatIsRestoredAtEveryStepHasTheSameFeaturesAcrossGapsAndClockChanges(Duration length)
+      throws IOException {
+    Timeline timeline = new Timeline(length.toMillis(), ZoneId.of("Europe/Berlin"));
+    Random random = new Random(1);
+    SeriesMemory kept = new SeriesMemory();
+    SeriesMemory restored = new SeriesMemory();
+    Shelf<History.Chunk> chunks = Shelf.inMemory();
+    byte[] stored = null;
+    int writes = 0;
+    int steps = 3000;
+    long step = Instant.parse("2025-10-20T00:00:00Z").toEpochMilli() / length.toMillis();
+    for (int i = 0; i < steps; i++) {
+      step += i == 2500 ? 2L * timeline.week : random.nextInt(40) == 0 ? 1 + random.nextInt(30) : 1;
+      float value = 10 + random.nextFloat();
+      kept.observe(timeline, step, value, HORIZONS);
+      restored.observe(timeline, step, value, HORIZONS);
+      assertThat(
+              Arrays.mismatch(
+                  bytes(restored.features(timeline), Features::write),
+                  bytes(kept.features(timeline), Features::write)))
+          .as("step %d", i)
+          .isNegative();
+
+      restored.history().save(chunks);
+      Optional<LongMemory> due = restored.takeLongMemoryIfDue();
+      if (due.isPresent()) {
+        stored = bytes(due.get(), LongMemory::write);
+        writes++;
+      }
+      restored = SeriesMemory.read(input(bytes(restored, SeriesMemory::write)));
+      restored.history().load(chunks);
+      restored.restore(LongMemory.read(input(stored)));
+    }
+    assertThat(writes).isLessThan(steps / timeline.hour);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.tidemark.models.series;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class StepPointsTest {
+  private static final SeriesKey SERIES = SeriesKey.entity("host", "cpu");
+
+  @Test
+  void anySamplesComeBackAsTheyWereAdded() {
+    Random random = new Random(1);
+    for (int trial = 0; trial < 50; trial++) {
+      int parts = 1 + random.nextInt(100);
+      List<Sample> samples =
+          Stream.generate(
+                  () ->
+                      new Sample(
+                          SERIES,
+                          new Point(
+                              random.nextInt(5),
+                              "core" + random.nextInt(parts),
+                              random.nextGaussian(),
+                              random.nextBoolean() ? Meter.PLAIN : Meter.CAPACITY,
+                              new Traits(random.nextInt(2), null, Map.of()),
+                              "container" + random.nextInt(2))))
+              .limit(1 + random.nextInt(300))
+              .toList();
+      StepPoints points = new StepPoints(samples.get(0));
+      samples.stream().skip(1).map(Sample::point).forEach(points::add);
+
+      List<Sample> given = new ArrayList<>();
+      points.forEach(given::add);
+      assertThat(given).isEqualTo(samples);
+    }
+  }
+
+  @Test
+  void aFurtherScrapeOfManyPartsStoresOnlyItsTimesAndValues() throws IOException {
+    StepPoints points = new StepPoints(new Sample(SERIES, new Point(0, "", 1, Traits.NONE)));
+    int[] sizes = new int[2];
+    for (int scrape = 0; scrape < sizes.length; scrape++) {
+      for (int part = 0; part < 500; part++) {
+        points.add(new Point(scrape, "core" + part, part + scrape, Traits.NONE));
+      }
+      DataOutputStream out = new DataOutputStream(OutputStream.nullOutputStream());
+      points.write(out);
+      sizes[scrape] = out.size();
+    }
+    assertThat(sizes[1] - sizes[0]).isEqualTo(500 * 20);
+  }
+}

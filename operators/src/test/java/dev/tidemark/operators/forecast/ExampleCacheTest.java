@@ -1,0 +1,52 @@
+package dev.tidemark.operators.forecast;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.models.features.Features;
+import dev.tidemark.models.features.Standing;
+import dev.tidemark.models.network.Example;
+import dev.tidemark.models.series.Context;
+import dev.tidemark.models.storage.Shelf;
+import java.time.DayOfWeek;
+import java.time.Month;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ExampleCacheTest {
+  private static final Features FEATURES =
+      new Features(
+          new Context(Month.MAY, DayOfWeek.MONDAY),
+          0,
+          new Standing(false, false, false),
+          new float[0],
+          List.of());
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 5, 1000})
+  void whateverItsRoomItActsAsThePlainShelfAndLosesNothing(int room) {
+    Random random = new Random(room);
+    Shelf<Example> plain = Shelf.inMemory();
+    Shelf<Example> stored = Shelf.inMemory();
+    ExampleCache cache =
+        new ExampleCache(stored, () -> room * CohortOperator.heapBytesOf(FEATURES));
+    for (int turn = 1; turn <= 2000; turn++) {
+      long number = random.nextInt(30);
+      if (random.nextInt(4) == 0) {
+        plain.remove(number);
+        cache.remove(number);
+      } else {
+        Example example = new Example(FEATURES, new float[] {turn});
+        plain.put(number, example);
+        cache.put(number, example);
+      }
+      if (turn % 50 == 0) {
+        cache.writeChanged();
+      }
+      for (long any = 0; any < 30; any++) {
+        assertThat((turn % 50 == 0 ? stored : cache).get(any)).isSameAs(plain.get(any));
+      }
+    }
+  }
+}
