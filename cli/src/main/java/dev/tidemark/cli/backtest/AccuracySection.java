@@ -37,7 +37,7 @@ import java.util.TreeMap;
  */
 final class AccuracySection implements Section {
   /** Forecasts that may await their values. A larger fleet is judged by a sample of its series. */
-  private static final long WAITING = 500_000;
+  private static final long WAITING = Math.min(500_000, Runtime.getRuntime().maxMemory() / 4000);
 
   private static final int RESOURCES_PRINTED = 6;
 

@@ -57,7 +57,7 @@ public final class DashboardModel {
     }
   }
 
-  private void addForecast(ForecastRecord forecast) {
+  void addForecast(ForecastRecord forecast) {
     newest = Math.max(newest, forecast.time().toEpochMilli());
     series.accept(forecast);
     if (!forecast.pool().isEmpty()) {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** The checks of input files that need all of them to have been read. */
@@ -71,20 +72,20 @@ final class InputValidator {
    * and every other series would seem silent in the meantime.
    */
   static SampleTable withoutStrays(SampleTable table) {
-    int[] timed = IntStream.range(0, table.size()).filter(at -> !table.isPrice(at)).toArray();
-    if (timed.length < LEAST_EVIDENCE) {
+    int[] earliest = timedRows(table, at -> at);
+    int[] latest = timedRows(table, at -> table.size() - 1 - at);
+    if (earliest.length < LEAST_EVIDENCE) {
       return table;
     }
     Set<Integer> strays = new HashSet<>();
     for (int count = 1; count <= MOST_STRAYS; count++) {
       // With so few series, these records may be all of them coming back after a gap.
       long limit = (table.series() <= count ? ABSURD : FAR).toMillis();
-      int last = timed.length - count;
-      if (table.time(timed[count]) - table.time(timed[count - 1]) > ABSURD.toMillis()) {
-        Arrays.stream(timed, 0, count).forEach(strays::add);
+      if (table.time(earliest[count]) - table.time(earliest[count - 1]) > ABSURD.toMillis()) {
+        Arrays.stream(earliest, 0, count).forEach(strays::add);
       }
-      if (table.time(timed[last]) - table.time(timed[last - 1]) > limit) {
-        Arrays.stream(timed, last, timed.length).forEach(strays::add);
+      if (table.time(latest[count - 1]) - table.time(latest[count]) > limit) {
+        Arrays.stream(latest, 0, count).forEach(strays::add);
       }
     }
     return strays.isEmpty()
@@ -108,6 +109,15 @@ final class InputValidator {
                         : intake);
               }
             });
+  }
+
+  /** The first few rows, in some order, that move time. */
+  private static int[] timedRows(SampleTable table, IntUnaryOperator order) {
+    return IntStream.range(0, table.size())
+        .map(order)
+        .filter(at -> !table.isPrice(at))
+        .limit(LEAST_EVIDENCE)
+        .toArray();
   }
 
   /**

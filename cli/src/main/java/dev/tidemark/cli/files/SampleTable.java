@@ -1,5 +1,6 @@
 package dev.tidemark.cli.files;
 
+import dev.tidemark.cli.terminal.Failure;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.models.batch.Job;
 import dev.tidemark.models.series.Kind;
@@ -11,8 +12,8 @@ import dev.tidemark.models.series.StepSummary;
 import dev.tidemark.models.series.Traits;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.intake.Origin;
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -23,23 +24,21 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.ArrayUtils;
-import org.apache.flink.runtime.operators.sort.IndexedSortable;
-import org.apache.flink.runtime.operators.sort.QuickSort;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Samples, jobs and prices in time order, and the rows that were rejected. Samples are held in
- * columns, at 28 bytes each.
+ * Samples, jobs and prices in time order, and the rows that were rejected. Each sample's time and
+ * numbers are on disk, and the rest is on the heap.
  */
 public final class SampleTable implements SampleSequence {
-  /** The columns double as they grow, and the job needs room too. */
-  private static final long LIMIT = Math.min(1 << 29, Runtime.getRuntime().maxMemory() / 160);
+  private static final int MOST_ROWS = 2_000_000_000;
 
-  /** A rejected row keeps its text, and takes the room of this many samples. */
-  private static final int REJECTED_WEIGHT = 10;
+  /** A source or a rejected row takes under a kilobyte, and the job needs room too. */
+  private static final long MOST_ON_HEAP = Runtime.getRuntime().maxMemory() / 1600;
 
-  /** What many samples have in common. */
+  private static final int JOBS_PER_SOURCE = 5;
+
+  /** What many samples have in common. Its traits have no capacity, which may vary freely. */
   private record Source(
       String file,
       SeriesKey series,
@@ -49,88 +48,109 @@ public final class SampleTable implements SampleSequence {
       String container,
       @Nullable StepSummary summary) {}
 
+  /** A row's source is an index into these or, complemented, into the others. */
   private final List<Source> sources = new ArrayList<>();
+
   private final Map<Source, Integer> sourceNumbers = new HashMap<>();
   private final Set<SeriesKey> series = new HashSet<>();
   private final List<Intake.Rejected> rejected = new ArrayList<>();
   private final List<Intake> others = new ArrayList<>();
-  private long[] times = new long[1024];
-  private double[] values = new double[1024];
+  private final SampleRows rows;
 
-  /** An index into the sources or, complemented, into the others. */
-  private int[] sourceOf = new int[1024];
-
-  private long[] lines = new long[1024];
-  private int size;
-
-  private SampleTable() {}
+  private SampleTable(Consumer<Consumer<Intake>> reader) {
+    try (SampleRows.Writer writer = new SampleRows.Writer()) {
+      reader.accept(intake -> add(intake, writer));
+      rows = writer.sorted();
+    } catch (IOException e) {
+      throw cannotSpool(e);
+    }
+  }
 
   /** Records whatever the reader gives to its argument. */
   public static SampleTable of(Consumer<Consumer<Intake>> reader) {
-    SampleTable table = new SampleTable();
-    reader.accept(table::add);
-    if (table.size > 0) {
-      new QuickSort().sort(table.new ByTime());
-    }
-    return table;
+    return new SampleTable(reader);
   }
 
-  private void add(Intake intake) {
-    if (size + (long) REJECTED_WEIGHT * (rejected.size() + sources.size()) + others.size()
-        >= LIMIT) {
+  private static Failure cannotSpool(IOException cause) {
+    return new Failure(
+        "Couldn't keep the samples in "
+            + System.getProperty("java.io.tmpdir")
+            + ": "
+            + Failure.rootOf(cause)
+            + ". Choose another folder, as in JAVA_OPTS=-Djava.io.tmpdir=/var/tmp.");
+  }
+
+  private void add(Intake intake, SampleRows.Writer writer) {
+    checkLimits(intake.origin(), writer.size());
+    try {
+      if (intake instanceof Intake.Rejected row) {
+        rejected.add(row);
+      } else if (intake instanceof Intake.Accepted accepted) {
+        Point point = accepted.sample().point();
+        writer.add(
+            point.time(),
+            point.value(),
+            point.traits().capacity(),
+            intake.origin().position(),
+            sourceOf(accepted));
+      } else {
+        long time =
+            intake instanceof Intake.Quoted quoted ? quoted.news().time() : intake.eventTime();
+        writer.add(time, 0, 0, 0, ~others.size());
+        others.add(intake);
+      }
+    } catch (IOException e) {
+      throw cannotSpool(e);
+    }
+  }
+
+  private void checkLimits(Origin origin, int size) {
+    if (size == MOST_ROWS) {
+      throw new UserError(
+          String.format(Locale.ROOT, "%s: at most %,d samples can be read.", origin, MOST_ROWS));
+    }
+    if (rejected.size() + sources.size() + others.size() / JOBS_PER_SOURCE >= MOST_ON_HEAP) {
       throw new UserError(
           String.format(
               Locale.ROOT,
-              "%s: this heap holds at most %,d samples. Give Java more, as in JAVA_OPTS=-Xmx8g, or use fewer series.",
-              intake.origin(),
-              LIMIT));
+              "%s: this heap is full, with %,d series, %,d rejected rows and %,d jobs. Give Java more, as in JAVA_OPTS=-Xmx8g, or use fewer series.",
+              origin,
+              series.size(),
+              rejected.size(),
+              others.size()));
     }
-    if (intake instanceof Intake.Rejected row) {
-      rejected.add(row);
-      return;
-    }
-    if (size == times.length) {
-      times = Arrays.copyOf(times, 2 * size);
-      values = Arrays.copyOf(values, 2 * size);
-      sourceOf = Arrays.copyOf(sourceOf, 2 * size);
-      lines = Arrays.copyOf(lines, 2 * size);
-    }
-    if (!(intake instanceof Intake.Accepted accepted)) {
-      sourceOf[size] = ~others.size();
-      others.add(intake);
-      times[size++] =
-          intake instanceof Intake.Quoted quoted ? quoted.news().time() : intake.eventTime();
-      return;
-    }
-    Sample sample = accepted.sample();
-    sourceOf[size] =
-        sourceNumbers.computeIfAbsent(
-            new Source(
-                intake.origin().name(),
-                sample.series(),
-                sample.point().part(),
-                sample.point().meter(),
-                sample.point().traits(),
-                sample.point().container(),
-                sample.point().summary()),
-            source -> {
-              series.add(source.series);
-              sources.add(source);
-              return sources.size() - 1;
-            });
-    times[size] = sample.point().time();
-    values[size] = sample.point().value();
-    lines[size++] = intake.origin().position();
+  }
+
+  private int sourceOf(Intake.Accepted accepted) {
+    Point point = accepted.sample().point();
+    return sourceNumbers.computeIfAbsent(
+        new Source(
+            accepted.origin().name(),
+            accepted.sample().series(),
+            point.part(),
+            point.meter(),
+            withCapacity(point.traits(), Double.NaN),
+            point.container(),
+            point.summary()),
+        source -> {
+          series.add(source.series);
+          sources.add(source);
+          return sources.size() - 1;
+        });
+  }
+
+  private static Traits withCapacity(Traits traits, double capacity) {
+    return new Traits(capacity, traits.pool(), traits.labels(), traits.status());
   }
 
   @Override
   public int size() {
-    return size;
+    return rows.size();
   }
 
   @Override
   public int samples() {
-    return size - others.size();
+    return size() - others.size();
   }
 
   /** The jobs and prices, in no particular order. */
@@ -164,49 +184,50 @@ public final class SampleTable implements SampleSequence {
 
   @Override
   public long firstTime() {
-    return times[0];
+    return time(0);
   }
 
   @Override
   public long lastTime() {
-    return times[size - 1];
+    return time(size() - 1);
   }
 
   @Override
   public Iterator<Intake> records() {
-    return IntStream.range(0, size).mapToObj(this::get).iterator();
+    return IntStream.range(0, size()).mapToObj(this::get).iterator();
   }
 
   public long time(int index) {
-    return times[index];
+    return rows.time(index);
   }
 
   public Intake get(int index) {
-    if (sourceOf[index] < 0) {
-      return others.get(~sourceOf[index]);
+    int number = rows.source(index);
+    if (number < 0) {
+      return others.get(~number);
     }
-    Source source = sources.get(sourceOf[index]);
+    Source source = sources.get(number);
     return new Intake.Accepted(
         new Sample(
             source.series,
             new Point(
-                times[index],
+                time(index),
                 source.part,
-                values[index],
+                rows.value(index),
                 source.meter,
-                source.traits,
+                withCapacity(source.traits, rows.capacity(index)),
                 source.container,
                 source.summary)),
-        Origin.line(source.file, lines[index]));
+        Origin.line(source.file, rows.line(index)));
   }
 
   @Override
   public int countBefore(long time) {
     int low = 0;
-    int high = size;
+    int high = size();
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (times[middle] < time) {
+      if (time(middle) < time) {
         low = middle + 1;
       } else {
         high = middle;
@@ -242,7 +263,7 @@ public final class SampleTable implements SampleSequence {
   }
 
   boolean isPrice(int index) {
-    return sourceOf[index] < 0 && get(index) instanceof Intake.Quoted;
+    return rows.source(index) < 0 && get(index) instanceof Intake.Quoted;
   }
 
   /** Whether any sample is a counter, or only a part of its series. */
@@ -254,47 +275,5 @@ public final class SampleTable implements SampleSequence {
   @Override
   public List<Intake.Rejected> rejected() {
     return rejected;
-  }
-
-  /** Lets Flink's sorter order the columns in place. */
-  private final class ByTime implements IndexedSortable {
-    @Override
-    public int compare(int first, int second) {
-      int order = Long.compare(times[first], times[second]);
-      return order != 0 ? order : Integer.compare(sourceOf[first], sourceOf[second]);
-    }
-
-    @Override
-    public int compare(int firstSegment, int firstOffset, int secondSegment, int secondOffset) {
-      return compare(firstSegment + firstOffset, secondSegment + secondOffset);
-    }
-
-    @Override
-    public void swap(int first, int second) {
-      ArrayUtils.swap(times, first, second);
-      ArrayUtils.swap(values, first, second);
-      ArrayUtils.swap(sourceOf, first, second);
-      ArrayUtils.swap(lines, first, second);
-    }
-
-    @Override
-    public void swap(int firstSegment, int firstOffset, int secondSegment, int secondOffset) {
-      swap(firstSegment + firstOffset, secondSegment + secondOffset);
-    }
-
-    @Override
-    public int size() {
-      return size;
-    }
-
-    @Override
-    public int recordSize() {
-      return 1;
-    }
-
-    @Override
-    public int recordsPerSegment() {
-      return Integer.MAX_VALUE;
-    }
   }
 }

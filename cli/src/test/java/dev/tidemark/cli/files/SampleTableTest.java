@@ -1,0 +1,42 @@
+package dev.tidemark.cli.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.models.series.Sample;
+import dev.tidemark.models.series.SeriesKey;
+import dev.tidemark.models.series.Traits;
+import dev.tidemark.operators.intake.Intake;
+import dev.tidemark.operators.intake.Origin;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class SampleTableTest {
+  @Test
+  void shuffledSamplesOfSeveralSegmentsComeBackWholeAndInOrder() {
+    List<Intake> ordered =
+        IntStream.range(0, 150_000)
+            .<Intake>mapToObj(
+                i ->
+                    new Intake.Accepted(
+                        Sample.of(
+                            SeriesKey.entity("host-" + i % 7, "cpu"),
+                            1000L * i,
+                            i / 3.0,
+                            new Traits(i + 0.5, "web", Map.of())),
+                        Origin.line("file", i)))
+            .toList();
+    List<Intake> shuffled = new ArrayList<>(ordered);
+    Collections.shuffle(shuffled, new Random(1));
+
+    SampleTable table = SampleTable.of(shuffled::forEach);
+
+    assertThat(IntStream.range(0, table.size()).mapToObj(table::get).toList()).isEqualTo(ordered);
+    assertThat(table.series()).isEqualTo(7);
+    assertThat(table.countBefore(70_000_000)).isEqualTo(70_000);
+  }
+}
