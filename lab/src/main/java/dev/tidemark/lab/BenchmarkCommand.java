@@ -2,18 +2,28 @@ package dev.tidemark.lab;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.SettingsOptions;
 import dev.tidemark.cli.results.Section;
 import dev.tidemark.cli.terminal.Console;
+import dev.tidemark.cli.terminal.Failure;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
+import dev.tidemark.lab.benchmark.CatchUp;
+import dev.tidemark.lab.benchmark.DeployedJvm;
+import dev.tidemark.lab.benchmark.LiveSteps;
 import dev.tidemark.lab.benchmark.PerSample;
+import dev.tidemark.lab.benchmark.Run;
+import dev.tidemark.lab.benchmark.SeededFleet;
 import dev.tidemark.lab.benchmark.ServeLatency;
 import dev.tidemark.lab.benchmark.StateFixtures;
-import dev.tidemark.lab.benchmark.Throughput;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,8 +34,24 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "benchmark",
     description =
-        "Measures speed beside Random Cut Forest, the state of a series, and throughput beside a job that only passes records through.")
+        "Measures speed beside Random Cut Forest, the state and heap of a series, and throughput, live and catching up, beside a job that only passes records through.")
 final class BenchmarkCommand implements Callable<Integer> {
+  /** Java compiles the job during the first 30 or so, at 10,000 series on two cores. */
+  private static final int LIVE_STEPS = 72;
+
+  /** About what a TaskManager of deploy/ has. */
+  private static final long LIVE_HEAP = 2L << 30;
+
+  private static final int LARGE_FLEET_FACTOR = 20;
+  private static final int LARGE_FLEET_STEPS = 6;
+
+  /**
+   * A large fleet has slowed if a series costs more than this many times as much as in a small one.
+   */
+  private static final double SLOWED = 1.2;
+
+  private static final List<Long> HEAPS_PER_SERIES = List.of(46_000L, 60_000L);
+
   @Spec private CommandSpec spec;
 
   @Option(names = "--json", description = "Print one JSON object.")
@@ -33,15 +59,16 @@ final class BenchmarkCommand implements Callable<Integer> {
 
   @Option(
       names = "--series",
-      description = "In the run from Kafka to Kafka. Default: ${DEFAULT-VALUE}.")
+      description =
+          "In the runs from Kafka to Kafka; the heap is measured with 20 times as many. Default: ${DEFAULT-VALUE}.")
   private int series = 10_000;
 
-  @Option(names = "--steps", description = "Of that run. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--steps",
+      description = "Of the catch-up; a live run has at most 72. Default: ${DEFAULT-VALUE}.")
   private int steps = 288;
 
-  @Option(
-      names = "--only-throughput",
-      description = "Leave out the comparison with Random Cut Forest.")
+  @Option(names = "--only-throughput", description = "Measure only the state and the catch-up.")
   private boolean onlyThroughput;
 
   @Option(
@@ -56,18 +83,28 @@ final class BenchmarkCommand implements Callable<Integer> {
           "Instead, time an autoscaler's requests to serve while 5,000 pools are scraped.")
   private boolean serve;
 
+  @Option(
+      names = "--live",
+      description = "Instead, measure only the live pair, with this JVM's heap and options.")
+  private boolean live;
+
+  @Option(names = "--live-alone", hidden = true)
+  private boolean liveAlone;
+
   @Mixin private SettingsOptions options;
 
   @Override
   public Integer call() throws Exception {
     Settings settings = options.load();
     Console console = Console.of(spec);
-    if (series < 100 || steps < 8) {
-      throw new UserError("It needs at least 100 series and 8 steps.");
+    if (series < 100 || steps < LARGE_FLEET_STEPS) {
+      throw new UserError("It needs at least 100 series and 6 steps.");
     }
     ObjectNode figures = JsonNodeFactory.instance.objectNode();
     if (serve) {
       new ServeLatency().measure(settings, figures);
+    } else if (live || liveAlone) {
+      measureLive(settings, figures);
     } else {
       measureJob(settings, console, figures);
     }
@@ -97,14 +134,69 @@ final class BenchmarkCommand implements Callable<Integer> {
     if (scaling) {
       scale(templates, settings, figures);
     } else {
-      try (Throughput input = new Throughput(templates, series, steps, settings)) {
-        Throughput.Run job = input.tidemark();
+      try (SeededFleet fleet = new SeededFleet(templates, series, settings)) {
+        CatchUp input = new CatchUp(fleet, steps);
+        Run job = input.tidemark();
         double passed = input.passThrough(job.recordBytes()).samplesPerSecond();
         Section.put(figures, "throughputOverPassThrough", job.samplesPerSecond() / passed);
-        describe(job, series, figures);
+        job.addTo(figures.put("series", series));
         figures.put("passThroughPerSecond", Math.round(passed));
       }
+      if (!onlyThroughput) {
+        measureAsDeployed(console, figures);
+      }
     }
+  }
+
+  private void measureLive(Settings settings, ObjectNode figures) throws Exception {
+    try (SeededFleet fleet = new SeededFleet(new StateFixtures(), series, settings)) {
+      LiveSteps input = new LiveSteps(fleet, Math.min(steps, LIVE_STEPS));
+      Run job = input.tidemark();
+      ObjectNode own = figures.putObject("live").put("series", series);
+      job.addTo(own);
+      if (!liveAlone) {
+        double passed = input.passThrough(job.recordBytes()).samplesPerSecond();
+        own.put("passThroughPerSecond", Math.round(passed));
+        Section.put(figures, "liveOverPassThrough", job.samplesPerSecond() / passed);
+      }
+    }
+  }
+
+  private void measureAsDeployed(Console console, ObjectNode figures) throws Exception {
+    console.note("Running live...");
+    figures.setAll(
+        DeployedJvm.benchmark(
+                Math.max(LIVE_HEAP, 100_000L * series), arguments("--live", series, steps))
+            .orElseThrow(() -> new Failure("The live run failed.")));
+    int many = LARGE_FLEET_FACTOR * series;
+    for (long perSeries : HEAPS_PER_SERIES) {
+      long heap = Math.max(LIVE_HEAP / 2, perSeries * many);
+      console.note(
+          String.format(Locale.ROOT, "Running %,d series live in %,d MB...", many, heap >> 20));
+      Optional<JsonNode> large =
+          DeployedJvm.benchmark(heap, arguments("--live-alone", many, LARGE_FLEET_STEPS))
+              .map(all -> all.get("live"));
+      if (large.isPresent() && SLOWED * rateOf(large.get()) >= rateOf(figures.get("live"))) {
+        figures.put("heapBytesPerSeries", heap / many).set("largeFleet", large.get());
+        return;
+      }
+    }
+    console.warn("The large fleet slowed in every heap, so heapBytesPerSeries is unknown.");
+  }
+
+  private static double rateOf(JsonNode run) {
+    return run.get("samplesPerSecond").asDouble();
+  }
+
+  private List<String> arguments(String mode, int count, int length) {
+    List<String> arguments =
+        new ArrayList<>(List.of(mode, "--series=" + count, "--steps=" + length));
+    for (String name : List.of("--config", "--set")) {
+      spec.findOption(name)
+          .originalStringValues()
+          .forEach(value -> arguments.add(name + "=" + value));
+    }
+    return arguments;
   }
 
   private void scale(StateFixtures templates, Settings given, ObjectNode figures) throws Exception {
@@ -114,27 +206,17 @@ final class BenchmarkCommand implements Callable<Integer> {
         given
             .withDefault("flink.execution.checkpointing.interval", "1h")
             .withDefault("flink.execution.checkpointing.min-pause", "1h");
-    Throughput.Run small = alone(templates, series, steps, settings);
-    Throughput.Run large = alone(templates, 10 * series, steps / 4, settings);
-    describe(small, series, figures);
-    describe(large, 10 * series, figures.putObject("tenfold"));
-    Section.put(
-        figures, "timeForTenfold", 10 * small.samplesPerSecond() / large.samplesPerSecond());
+    Run small = alone(templates, series, steps, settings);
+    Run large = alone(templates, 10 * series, steps / 4, settings);
+    small.addTo(figures.put("series", series));
+    large.addTo(figures.putObject("tenfold").put("series", 10 * series));
+    Section.put(figures, "timeForTenfold", large.secondsPerStep() / small.secondsPerStep());
   }
 
-  private static Throughput.Run alone(
-      StateFixtures templates, int series, int steps, Settings settings) throws Exception {
-    try (Throughput input = new Throughput(templates, series, steps, settings)) {
-      return input.tidemark();
+  private static Run alone(StateFixtures templates, int series, int steps, Settings settings)
+      throws Exception {
+    try (SeededFleet fleet = new SeededFleet(templates, series, settings)) {
+      return new CatchUp(fleet, steps).tidemark();
     }
-  }
-
-  private static void describe(Throughput.Run run, int series, ObjectNode figures) {
-    figures
-        .put("series", series)
-        .put("samplesPerSecond", Math.round(run.samplesPerSecond()))
-        .put("checkpointBytes", run.checkpointBytes())
-        .put("checkpointMillis", run.checkpointMillis());
-    Section.put(figures, "secondsPerStep", series / run.samplesPerSecond());
   }
 }

@@ -135,6 +135,13 @@ public final class Settings {
     return new Settings(extended);
   }
 
+  @Internal
+  public Settings with(String key, String value) {
+    Map<String, String> changed = values.under("");
+    changed.put(key, value);
+    return new Settings(changed);
+  }
+
   /** These settings, for another Kafka cluster: none of the present client properties is kept. */
   public Settings withKafka(String bootstrapServers) {
     Map<String, String> replaced = values.under("");

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.cli.local.LocalFlink;
 import dev.tidemark.cli.local.LocalJob;
-import dev.tidemark.cli.local.Savepoints;
 import dev.tidemark.job.kafka.KafkaInputs;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.settings.Settings;
@@ -105,7 +104,7 @@ final class SavepointSeeder {
       while (SEEDED.get() < 4L * series && !job.isDone()) {
         Thread.sleep(100);
       }
-      return Savepoints.savepointWithoutSources(job, folder);
+      return job.stopWithSavepoint(folder);
     }
   }
 

@@ -1,0 +1,57 @@
+package dev.tidemark.lab.benchmark;
+
+import dev.tidemark.cli.kafka.InputProducer;
+import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Settings;
+import dev.tidemark.models.series.Point;
+import dev.tidemark.models.series.Sample;
+import dev.tidemark.operators.intake.Intake;
+import dev.tidemark.operators.intake.Origin;
+import java.util.Map;
+import java.util.function.IntFunction;
+
+/** A job that reads a full topic, with one sample for each series and step. */
+public final class CatchUp {
+  private static final String TOPIC = "catch-up";
+
+  private final SeededFleet fleet;
+  private final Settings settings;
+  private final long total;
+
+  public CatchUp(SeededFleet fleet, int steps) {
+    this.fleet = fleet;
+    settings = fleet.withInput(TOPIC);
+    total = (long) fleet.series * steps;
+    try (InputProducer feed = new InputProducer(settings, Map.of(Keys.OWN_FORMAT, TOPIC))) {
+      for (IntFunction<Point> step : fleet.nextSteps(steps + 2)) {
+        for (int i = 0; i < fleet.series; i++) {
+          feed.send(
+              new Intake.Accepted(new Sample(WarmFleet.key(i), step.apply(i)), Origin.line("", 0)));
+        }
+      }
+    }
+  }
+
+  public Run tidemark() throws Exception {
+    try (CountedJob job = CountedJob.tidemark(settings, fleet.savepoint)) {
+      return time(job);
+    }
+  }
+
+  public Run passThrough(int recordBytes) throws Exception {
+    try (CountedJob job = CountedJob.passThrough(settings, recordBytes)) {
+      return time(job);
+    }
+  }
+
+  /** The first half of the steps lets Java compile its code, and isn't timed. */
+  private Run time(CountedJob job) throws InterruptedException {
+    job.await(0, total / 2);
+    long start = System.nanoTime();
+    long before = job.forecasts();
+    job.await(0, total);
+    double seconds = (System.nanoTime() - start) / 1e9;
+    double steps = (double) (job.forecasts() - before) / fleet.series;
+    return Run.of(fleet.series, seconds / steps, job, job.checkpoint());
+  }
+}

@@ -1,0 +1,116 @@
+package dev.tidemark.lab.benchmark;
+
+import dev.tidemark.cli.local.LocalFlink;
+import dev.tidemark.cli.local.LocalJob;
+import dev.tidemark.cli.terminal.Failure;
+import dev.tidemark.job.TidemarkJob;
+import dev.tidemark.job.graph.Graph;
+import dev.tidemark.job.kafka.KafkaInputs;
+import dev.tidemark.job.kafka.KafkaOutputs;
+import dev.tidemark.job.settings.FlinkOptions;
+import dev.tidemark.job.settings.Settings;
+import dev.tidemark.models.series.Kind;
+import dev.tidemark.operators.intake.Intake;
+import dev.tidemark.operators.outlet.Outgoing;
+import dev.tidemark.operators.outlet.Output;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.apache.flink.runtime.checkpoint.AbstractCheckpointStats;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/**
+ * A job from Kafka to Kafka that counts its samples and its entities' forecasts. One runs at a
+ * time.
+ */
+final class CountedJob implements AutoCloseable {
+  private static final AtomicLong SAMPLES = new AtomicLong();
+  private static final AtomicLong FORECASTS = new AtomicLong();
+  private static final AtomicLong BYTES = new AtomicLong();
+
+  private final LocalFlink flink;
+  private final LocalJob job;
+
+  private CountedJob(Settings settings, Function<DataStream<Intake>, DataStream<Outgoing>> graph)
+      throws Exception {
+    SAMPLES.set(0);
+    FORECASTS.set(0);
+    BYTES.set(0);
+    flink = new LocalFlink(FlinkOptions.of(settings));
+    StreamExecutionEnvironment env = flink.environment();
+    TidemarkJob.ensureCheckpoints(env);
+    DataStream<Intake> input =
+        KafkaInputs.add(env, settings, false, Map.of()).values().iterator().next();
+    graph
+        .apply(input.filter(intake -> SAMPLES.incrementAndGet() > 0))
+        .filter(CountedJob::count)
+        .sinkTo(KafkaOutputs.sink(settings));
+    job = flink.submit(env);
+  }
+
+  static CountedJob tidemark(Settings given, Path savepoint) throws Exception {
+    Settings settings =
+        given
+            .withDefault("flink.execution.state-recovery.path", savepoint.toString())
+            .withDefault("flink.execution.state-recovery.ignore-unclaimed-state", "true");
+    return new CountedJob(
+        settings,
+        input ->
+            Graph.of(settings, Map.of(settings.inputs().get(0), input), Optional.empty())
+                .outgoing());
+  }
+
+  static CountedJob passThrough(Settings given, int recordBytes) throws Exception {
+    return new CountedJob(
+        given.withDefault("name", "pass-through"), input -> PassThrough.of(input, recordBytes));
+  }
+
+  private static boolean count(Outgoing record) {
+    if (record.output() == Output.FORECASTS && record.key().startsWith(Kind.ENTITY.label())) {
+      FORECASTS.incrementAndGet();
+      BYTES.addAndGet(record.json().length);
+    }
+    return true;
+  }
+
+  long forecasts() {
+    return FORECASTS.get();
+  }
+
+  int meanRecordBytes() {
+    return (int) (BYTES.get() / FORECASTS.get());
+  }
+
+  /** Waits until there have been so many of each. */
+  void await(long samples, long forecasts) throws InterruptedException {
+    for (int turn = 1; SAMPLES.get() < samples || FORECASTS.get() < forecasts; turn++) {
+      Thread.sleep(5);
+      Optional<String> failure = turn % 400 == 0 ? job.newFailure() : Optional.empty();
+      if (failure.isPresent() || job.isDone()) {
+        throw new Failure("The benchmark's job failed: " + failure.orElseGet(this::causeOfEnd));
+      }
+    }
+  }
+
+  private String causeOfEnd() {
+    try {
+      job.await();
+      return "it ended early";
+    } catch (Exception e) {
+      return Failure.rootOf(e);
+    }
+  }
+
+  AbstractCheckpointStats checkpoint() {
+    return job.checkpoint();
+  }
+
+  @Override
+  public void close() throws IOException {
+    flink.close();
+  }
+}

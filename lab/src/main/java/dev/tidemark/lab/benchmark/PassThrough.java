@@ -1,0 +1,75 @@
+package dev.tidemark.lab.benchmark;
+
+import dev.tidemark.operators.intake.Intake;
+import dev.tidemark.operators.outlet.Outgoing;
+import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.state.Formats;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
+
+/**
+ * Rewrites 200 bytes of state for each sample, and writes a record of a forecast's size for each
+ * step.
+ */
+final class PassThrough extends KeyedProcessFunction<String, Intake, Outgoing> {
+  private static final long serialVersionUID = 1;
+  private static final int STATE_BYTES = 200;
+
+  private final byte[] record;
+  private transient ValueState<byte[]> state;
+
+  private PassThrough(int size) {
+    // Digits at random, which compress about as badly as a forecast's.
+    record =
+        new Random(1)
+            .ints(16L * size, 0, 10)
+            .mapToObj(Integer::toString)
+            .collect(Collectors.joining())
+            .getBytes(StandardCharsets.UTF_8);
+  }
+
+  static DataStream<Outgoing> of(DataStream<Intake> input, int recordBytes) {
+    return input
+        .keyBy(intake -> ((Intake.Accepted) intake).sample().series().id(), Types.STRING)
+        .process(new PassThrough(recordBytes), Formats.OUTGOING.type(Outgoing.class));
+  }
+
+  @Override
+  public void open(OpenContext context) {
+    state =
+        getRuntimeContext()
+            .getState(new ValueStateDescriptor<>("state", BytePrimitiveArraySerializer.INSTANCE));
+  }
+
+  @Override
+  public void processElement(
+      Intake intake,
+      KeyedProcessFunction<String, Intake, Outgoing>.Context context,
+      Collector<Outgoing> out)
+      throws IOException {
+    byte[] bytes = Objects.requireNonNullElseGet(state.value(), () -> new byte[STATE_BYTES]);
+    bytes[0]++;
+    state.update(bytes);
+    if (intake.eventTime() % WarmFleet.STEP == 0) {
+      int size = record.length / 16;
+      int from = Math.floorMod(context.getCurrentKey().hashCode() * 31, record.length - size);
+      out.collect(
+          new Outgoing(
+              Output.FORECASTS,
+              context.getCurrentKey(),
+              Arrays.copyOfRange(record, from, from + size)));
+    }
+  }
+}
