@@ -12,8 +12,8 @@
   <description>The tidemark command: file readers, embedded Kafka and Flink, summaries.</description>
 
   <properties>
-    <!-- These tests start many short jobs, which end before the optimising compiler has paid for itself. -->
-    <test.options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</test.options>
+    <!-- These tests start many short jobs, in which the optimising compiler pays for itself only on the models. -->
+    <test.options>-XX:+UnlockDiagnosticVMOptions -XX:+DisplayVMOutputToStderr -XX:CompilerDirectivesFile=src/test/compiler-directives.json</test.options>
     <!-- Many of these tests wait for a broker or a checkpoint. -->
     <forkCount>2</forkCount>
   </properties>

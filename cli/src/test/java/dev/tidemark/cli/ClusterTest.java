@@ -63,6 +63,7 @@ class ClusterTest {
             Stream.of(
                 ProcessHandle.current().info().command().orElseThrow(),
                 "-Xmx1g",
+                "-XX:TieredStopAtLevel=1",
                 "--add-opens=java.base/java.util=ALL-UNNAMED",
                 "-Djava.io.tmpdir=" + folder,
                 "-cp",
@@ -118,7 +119,7 @@ class ClusterTest {
     Files.writeString(
         folder.resolve("config.yaml"),
         """
-        env.java.opts.all: --add-opens=java.base/java.util=ALL-UNNAMED -Djava.io.tmpdir=%s
+        env.java.opts.all: -XX:TieredStopAtLevel=1 --add-opens=java.base/java.util=ALL-UNNAMED -Djava.io.tmpdir=%s
         jobmanager: {rpc: {address: 127.0.0.1, port: %d}, bind-host: 127.0.0.1, memory.process.size: 1g}
         rest: {address: 127.0.0.1, bind-address: 127.0.0.1, port: %d}
         heartbeat: {interval: 1000, timeout: 15000}
