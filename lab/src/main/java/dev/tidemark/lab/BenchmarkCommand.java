@@ -2,29 +2,26 @@ package dev.tidemark.lab;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.SettingsOptions;
 import dev.tidemark.cli.results.Section;
 import dev.tidemark.cli.terminal.Console;
-import dev.tidemark.cli.terminal.Failure;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.lab.benchmark.CatchUp;
-import dev.tidemark.lab.benchmark.DeployedJvm;
+import dev.tidemark.lab.benchmark.DeployedRuns;
 import dev.tidemark.lab.benchmark.LiveSteps;
 import dev.tidemark.lab.benchmark.PerSample;
-import dev.tidemark.lab.benchmark.Run;
+import dev.tidemark.lab.benchmark.RunFigures;
 import dev.tidemark.lab.benchmark.SeededFleet;
 import dev.tidemark.lab.benchmark.ServeLatency;
 import dev.tidemark.lab.benchmark.StateFixtures;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -38,19 +35,6 @@ import picocli.CommandLine.Spec;
 final class BenchmarkCommand implements Callable<Integer> {
   /** Java compiles the job during the first 30 or so, at 10,000 series on two cores. */
   private static final int LIVE_STEPS = 72;
-
-  /** About what a TaskManager of deploy/ has. */
-  private static final long LIVE_HEAP = 2L << 30;
-
-  private static final int LARGE_FLEET_FACTOR = 20;
-  private static final int LARGE_FLEET_STEPS = 6;
-
-  /**
-   * A large fleet has slowed if a series costs more than this many times as much as in a small one.
-   */
-  private static final double SLOWED = 1.2;
-
-  private static final List<Long> HEAPS_PER_SERIES = List.of(46_000L, 60_000L);
 
   @Spec private CommandSpec spec;
 
@@ -97,8 +81,11 @@ final class BenchmarkCommand implements Callable<Integer> {
   public Integer call() throws Exception {
     Settings settings = options.load();
     Console console = Console.of(spec);
-    if (series < 100 || steps < LARGE_FLEET_STEPS) {
+    if (series < 100 || steps < 6) {
       throw new UserError("It needs at least 100 series and 6 steps.");
+    }
+    if (Stream.of(onlyThroughput || scaling, serve, live).filter(chosen -> chosen).count() > 1) {
+      throw new UserError("--serve and --live each go with no other choice of what to measure.");
     }
     ObjectNode figures = JsonNodeFactory.instance.objectNode();
     if (serve) {
@@ -136,14 +123,14 @@ final class BenchmarkCommand implements Callable<Integer> {
     } else {
       try (SeededFleet fleet = new SeededFleet(templates, series, settings)) {
         CatchUp input = new CatchUp(fleet, steps);
-        Run job = input.tidemark();
+        RunFigures job = input.tidemark();
         double passed = input.passThrough(job.recordBytes()).samplesPerSecond();
         Section.put(figures, "throughputOverPassThrough", job.samplesPerSecond() / passed);
         job.addTo(figures.put("series", series));
         figures.put("passThroughPerSecond", Math.round(passed));
       }
       if (!onlyThroughput) {
-        measureAsDeployed(console, figures);
+        new DeployedRuns(series, settingsArguments(), console).measure(steps, figures);
       }
     }
   }
@@ -151,7 +138,7 @@ final class BenchmarkCommand implements Callable<Integer> {
   private void measureLive(Settings settings, ObjectNode figures) throws Exception {
     try (SeededFleet fleet = new SeededFleet(new StateFixtures(), series, settings)) {
       LiveSteps input = new LiveSteps(fleet, Math.min(steps, LIVE_STEPS));
-      Run job = input.tidemark();
+      RunFigures job = input.tidemark();
       ObjectNode own = figures.putObject("live").put("series", series);
       job.addTo(own);
       if (!liveAlone) {
@@ -162,35 +149,8 @@ final class BenchmarkCommand implements Callable<Integer> {
     }
   }
 
-  private void measureAsDeployed(Console console, ObjectNode figures) throws Exception {
-    console.note("Running live...");
-    figures.setAll(
-        DeployedJvm.benchmark(
-                Math.max(LIVE_HEAP, 100_000L * series), arguments("--live", series, steps))
-            .orElseThrow(() -> new Failure("The live run failed.")));
-    int many = LARGE_FLEET_FACTOR * series;
-    for (long perSeries : HEAPS_PER_SERIES) {
-      long heap = Math.max(LIVE_HEAP / 2, perSeries * many);
-      console.note(
-          String.format(Locale.ROOT, "Running %,d series live in %,d MB...", many, heap >> 20));
-      Optional<JsonNode> large =
-          DeployedJvm.benchmark(heap, arguments("--live-alone", many, LARGE_FLEET_STEPS))
-              .map(all -> all.get("live"));
-      if (large.isPresent() && SLOWED * rateOf(large.get()) >= rateOf(figures.get("live"))) {
-        figures.put("heapBytesPerSeries", heap / many).set("largeFleet", large.get());
-        return;
-      }
-    }
-    console.warn("The large fleet slowed in every heap, so heapBytesPerSeries is unknown.");
-  }
-
-  private static double rateOf(JsonNode run) {
-    return run.get("samplesPerSecond").asDouble();
-  }
-
-  private List<String> arguments(String mode, int count, int length) {
-    List<String> arguments =
-        new ArrayList<>(List.of(mode, "--series=" + count, "--steps=" + length));
+  private List<String> settingsArguments() {
+    List<String> arguments = new ArrayList<>();
     for (String name : List.of("--config", "--set")) {
       spec.findOption(name)
           .originalStringValues()
@@ -202,18 +162,15 @@ final class BenchmarkCommand implements Callable<Integer> {
   private void scale(StateFixtures templates, Settings given, ObjectNode figures) throws Exception {
     // Live, each step is checkpointed once. At a fixed interval the larger run would have ten
     // times as many for each step, so they are kept out of the steps' time and measured apart.
-    Settings settings =
-        given
-            .withDefault("flink.execution.checkpointing.interval", "1h")
-            .withDefault("flink.execution.checkpointing.min-pause", "1h");
-    Run small = alone(templates, series, steps, settings);
-    Run large = alone(templates, 10 * series, steps / 4, settings);
+    Settings settings = SeededFleet.checkpointedOnDemand(given);
+    RunFigures small = alone(templates, series, steps, settings);
+    RunFigures large = alone(templates, 10 * series, steps / 4, settings);
     small.addTo(figures.put("series", series));
     large.addTo(figures.putObject("tenfold").put("series", 10 * series));
     Section.put(figures, "timeForTenfold", large.secondsPerStep() / small.secondsPerStep());
   }
 
-  private static Run alone(StateFixtures templates, int series, int steps, Settings settings)
+  private static RunFigures alone(StateFixtures templates, int series, int steps, Settings settings)
       throws Exception {
     try (SeededFleet fleet = new SeededFleet(templates, series, settings)) {
       return new CatchUp(fleet, steps).tidemark();

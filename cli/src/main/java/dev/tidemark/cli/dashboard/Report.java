@@ -40,7 +40,7 @@ public final class Report {
 
   /** They are most of the records, so all cores parse them. */
   private static void readForecasts(Path folder, DashboardModel dashboard) throws IOException {
-    try (Stream<String> lines = lines(folder, Output.FORECASTS)) {
+    try (Stream<String> lines = Files.lines(file(folder, Output.FORECASTS))) {
       for (Iterator<String> rest = lines.iterator(); rest.hasNext(); ) {
         List<String> batch = new ArrayList<>();
         while (batch.size() < PARSED_AT_ONCE && rest.hasNext()) {
@@ -56,13 +56,13 @@ public final class Report {
 
   private static void read(Path folder, Output output, DashboardModel dashboard)
       throws IOException {
-    try (Stream<String> lines = lines(folder, output)) {
+    try (Stream<String> lines = Files.lines(file(folder, output))) {
       lines.forEach(line -> dashboard.accept(record(output, line)));
     }
   }
 
-  private static Stream<String> lines(Path folder, Output output) throws IOException {
-    return Files.lines(folder.resolve(output.label() + ".jsonl"));
+  private static Path file(Path folder, Output output) {
+    return folder.resolve(output.label() + ".jsonl");
   }
 
   private static Outgoing record(Output output, String line) {

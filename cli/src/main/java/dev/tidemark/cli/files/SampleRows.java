@@ -9,7 +9,10 @@ import java.nio.file.StandardOpenOption;
 import org.apache.flink.runtime.operators.sort.IndexedSortable;
 import org.apache.flink.runtime.operators.sort.QuickSort;
 
-/** The rows of a sample table, in time order, in a temporary file that is mapped into memory. */
+/**
+ * The rows of a sample table, in time order, in a temporary file that is mapped into memory. Rows
+ * of one time have no set order.
+ */
 final class SampleRows {
   private static final int TIME = 0;
   private static final int VALUE = 8;
@@ -17,9 +20,10 @@ final class SampleRows {
   private static final int LINE = 24;
   private static final int SOURCE = 32;
   private static final int ROW_BYTES = 36;
+  private static final int BUFFERED_ROWS = 4096;
 
   /** One mapping holds at most 2 GB, so the file is mapped in segments. */
-  private static final int SEGMENT_BITS = 16;
+  private static final int SEGMENT_BITS = 24;
 
   private static final int SEGMENT_ROWS = 1 << SEGMENT_BITS;
 
@@ -29,7 +33,7 @@ final class SampleRows {
   /** Appends rows in any order. The file is deleted when it closes, and its mapping stays valid. */
   static final class Writer implements AutoCloseable {
     private final ByteBuffer pending =
-        ByteBuffer.allocate(SEGMENT_ROWS * ROW_BYTES).order(ByteOrder.nativeOrder());
+        ByteBuffer.allocate(BUFFERED_ROWS * ROW_BYTES).order(ByteOrder.nativeOrder());
     private final FileChannel file;
     private long latest = Long.MIN_VALUE;
     private boolean inOrder = true;
@@ -128,7 +132,7 @@ final class SampleRows {
     return (row & (SEGMENT_ROWS - 1)) * ROW_BYTES;
   }
 
-  /** Lets Flink's quicksort order the rows in place. It reads the file in runs, as a disk needs. */
+  /** Lets Flink's quicksort order the rows in place. */
   private final class ByTime implements IndexedSortable {
     @Override
     public int compare(int first, int second) {

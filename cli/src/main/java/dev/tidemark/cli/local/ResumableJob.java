@@ -5,7 +5,7 @@ import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Failure;
 import dev.tidemark.cli.terminal.StopSignal;
 import dev.tidemark.job.TidemarkJob;
-import dev.tidemark.job.kafka.LoudCommitter;
+import dev.tidemark.job.kafka.LossReportingCommitter;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
@@ -60,7 +60,7 @@ public final class ResumableJob implements AutoCloseable {
       throws Exception {
     StreamExecutionEnvironment env = flink.environment();
     TidemarkJob.betweenTopics(env, settings, false, partitions, TidemarkJob.catalogue(settings));
-    long lostBefore = LoudCommitter.lostInThisProcess();
+    long lostBefore = LossReportingCommitter.lostInThisProcess();
     LocalJob job = flink.submit(env);
     console.result("Flink web UI  %s", flink.webUi());
     console.note(
@@ -69,7 +69,7 @@ public final class ResumableJob implements AutoCloseable {
 
     try (BackgroundTask unused =
         new BackgroundTask(
-            "watch", () -> new Surroundings(settings, state.path(), console).watch(job))) {
+            "watch", () -> new DependencyMonitor(settings, state.path(), console).watch(job))) {
       while (!job.isDone()
           && companions.stream().noneMatch(BackgroundTask::isDone)
           && !stop.await(POLL)) {
@@ -94,7 +94,7 @@ public final class ResumableJob implements AutoCloseable {
     for (BackgroundTask companion : companions) {
       companion.check();
     }
-    long lost = LoudCommitter.lostInThisProcess() - lostBefore;
+    long lost = LossReportingCommitter.lostInThisProcess() - lostBefore;
     if (lost > 0) {
       throw new Failure(
           "Kafka aborted "
@@ -109,7 +109,7 @@ public final class ResumableJob implements AutoCloseable {
       throw Failure.outOfHeap();
     }
     if (latest.isPresent()
-        && Surroundings.fullDisks(state.path()).isEmpty()
+        && DependencyMonitor.fullDisks(state.path()).isEmpty()
         && ExceptionUtils.findThrowableWithMessage(failure, "Could not restore").isPresent()
         && latest.equals(state.latest())) {
       throw state.damaged(latest.get(), Failure.rootOf(failure));

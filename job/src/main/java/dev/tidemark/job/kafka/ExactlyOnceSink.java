@@ -86,7 +86,7 @@ record ExactlyOnceSink(
 
   @Override
   public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) {
-    return new LoudCommitter(
+    return new LossReportingCommitter(
         pooling.createCommitter(context),
         kafka,
         context.metricGroup(),

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -92,20 +93,31 @@ final class RetentionWatch implements Serializable {
             "lost", reason, new Origin(origin.name(), origin.partition(), expected), ""));
   }
 
+  /** 0 if the broker doesn't answer, which the consumer outlasts. */
   private long oldestOffset(Origin origin) {
     if (admin == null) {
       admin = Admin.create(properties);
     }
     TopicPartition partition = new TopicPartition(origin.name(), origin.partition());
-    return admin
-        .listOffsets(
-            Map.of(partition, OffsetSpec.earliest()),
-            new ListOffsetsOptions().timeoutMs(PATIENCE_MILLIS))
-        .partitionResult(partition)
-        .toCompletionStage()
-        .toCompletableFuture()
-        .join()
-        .offset();
+    try {
+      return admin
+          .listOffsets(
+              Map.of(partition, OffsetSpec.earliest()),
+              new ListOffsetsOptions().timeoutMs(PATIENCE_MILLIS))
+          .partitionResult(partition)
+          .toCompletionStage()
+          .toCompletableFuture()
+          .join()
+          .offset();
+    } catch (CompletionException e) {
+      LOG.warn(
+          "{}, partition {}: offsets before {} were skipped, and the broker didn't say whether they held records: {}",
+          origin.name(),
+          origin.partition(),
+          origin.position(),
+          e.getMessage());
+      return 0;
+    }
   }
 
   void close() {

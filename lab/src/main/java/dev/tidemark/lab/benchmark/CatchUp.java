@@ -14,6 +14,9 @@ import java.util.function.IntFunction;
 public final class CatchUp {
   private static final String TOPIC = "catch-up";
 
+  /** They move time past the last step that is counted. */
+  private static final int CLOSING_STEPS = 2;
+
   private final SeededFleet fleet;
   private final Settings settings;
   private final long total;
@@ -23,7 +26,7 @@ public final class CatchUp {
     settings = fleet.withInput(TOPIC);
     total = (long) fleet.series * steps;
     try (InputProducer feed = new InputProducer(settings, Map.of(Keys.OWN_FORMAT, TOPIC))) {
-      for (IntFunction<Point> step : fleet.nextSteps(steps + 2)) {
+      for (IntFunction<Point> step : fleet.nextSteps(steps + CLOSING_STEPS)) {
         for (int i = 0; i < fleet.series; i++) {
           feed.send(
               new Intake.Accepted(new Sample(WarmFleet.key(i), step.apply(i)), Origin.line("", 0)));
@@ -32,26 +35,26 @@ public final class CatchUp {
     }
   }
 
-  public Run tidemark() throws Exception {
+  public RunFigures tidemark() throws Exception {
     try (CountedJob job = CountedJob.tidemark(settings, fleet.savepoint)) {
       return time(job);
     }
   }
 
-  public Run passThrough(int recordBytes) throws Exception {
+  public RunFigures passThrough(int recordBytes) throws Exception {
     try (CountedJob job = CountedJob.passThrough(settings, recordBytes)) {
       return time(job);
     }
   }
 
   /** The first half of the steps lets Java compile its code, and isn't timed. */
-  private Run time(CountedJob job) throws InterruptedException {
+  private RunFigures time(CountedJob job) throws InterruptedException {
     job.await(0, total / 2);
     long start = System.nanoTime();
     long before = job.forecasts();
     job.await(0, total);
     double seconds = (System.nanoTime() - start) / 1e9;
     double steps = (double) (job.forecasts() - before) / fleet.series;
-    return Run.of(fleet.series, seconds / steps, job, job.checkpoint());
+    return RunFigures.of(fleet.series, seconds / steps, job, job.checkpoint());
   }
 }

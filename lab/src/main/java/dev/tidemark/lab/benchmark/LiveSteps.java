@@ -41,23 +41,19 @@ public final class LiveSteps {
     this.steps = fleet.nextSteps(LEAD_IN + steps);
   }
 
-  public Run tidemark() throws Exception {
+  public RunFigures tidemark() throws Exception {
     return run("live", settings -> CountedJob.tidemark(settings, fleet.savepoint), 1);
   }
 
-  public Run passThrough(int recordBytes) throws Exception {
+  public RunFigures passThrough(int recordBytes) throws Exception {
     return run("live-pass-through", settings -> CountedJob.passThrough(settings, recordBytes), 0);
   }
 
   /** The first half of the steps isn't timed. A job's forecasts may lag its input by some steps. */
-  private Run run(
+  private RunFigures run(
       String topic, FunctionWithException<Settings, CountedJob, Exception> start, int lag)
       throws Exception {
-    Settings settings =
-        fleet
-            .withInput(topic)
-            .withDefault("flink.execution.checkpointing.interval", "1h")
-            .withDefault("flink.execution.checkpointing.min-pause", "1h");
+    Settings settings = SeededFleet.checkpointedOnDemand(fleet.withInput(topic));
     List<KafkaProducer<byte[], byte[]>> transactions = new ArrayList<>();
     for (IntFunction<Point> step : steps) {
       transactions.add(send(topic, topic + "-" + transactions.size(), step));
@@ -75,7 +71,7 @@ public final class LiveSteps {
         }
         timedFrom = sent == steps.size() - timed ? System.nanoTime() : timedFrom;
       }
-      return Run.of(
+      return RunFigures.of(
           samplesPerStep,
           (System.nanoTime() - timedFrom) / 1e9 / timed,
           job,

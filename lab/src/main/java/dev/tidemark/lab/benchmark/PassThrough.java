@@ -26,6 +26,7 @@ import org.apache.flink.util.Collector;
 final class PassThrough extends KeyedProcessFunction<String, Intake, Outgoing> {
   private static final long serialVersionUID = 1;
   private static final int STATE_BYTES = 200;
+  private static final int RECORDS_OF_DIGITS = 16;
 
   private final byte[] record;
   private transient ValueState<byte[]> state;
@@ -34,7 +35,7 @@ final class PassThrough extends KeyedProcessFunction<String, Intake, Outgoing> {
     // Digits at random, which compress about as badly as a forecast's.
     record =
         new Random(1)
-            .ints(16L * size, 0, 10)
+            .ints((long) RECORDS_OF_DIGITS * size, 0, 10)
             .mapToObj(Integer::toString)
             .collect(Collectors.joining())
             .getBytes(StandardCharsets.UTF_8);
@@ -63,7 +64,7 @@ final class PassThrough extends KeyedProcessFunction<String, Intake, Outgoing> {
     bytes[0]++;
     state.update(bytes);
     if (intake.eventTime() % WarmFleet.STEP == 0) {
-      int size = record.length / 16;
+      int size = record.length / RECORDS_OF_DIGITS;
       int from = Math.floorMod(context.getCurrentKey().hashCode() * 31, record.length - size);
       out.collect(
           new Outgoing(

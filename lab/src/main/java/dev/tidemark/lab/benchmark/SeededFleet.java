@@ -38,6 +38,12 @@ public final class SeededFleet implements AutoCloseable {
     savepoint = SavepointSeeder.savepoint(templates, series, settings, folder);
   }
 
+  public static Settings checkpointedOnDemand(Settings settings) {
+    return settings
+        .withDefault("flink.execution.checkpointing.interval", "1h")
+        .withDefault("flink.execution.checkpointing.min-pause", "1h");
+  }
+
   /** Makes an input topic, and returns the settings that read it. */
   Settings withInput(String topic) {
     try (TopicAdmin topics = new TopicAdmin(settings)) {

@@ -85,12 +85,7 @@ public final class SeriesMemory {
   /** The same for any kind of series. Pools remember a year. */
   @Internal
   public void observe(Timeline timeline, long next, float value, int[] horizons, Kind kind) {
-    int daysKept = kind == Kind.ENTITY ? CoarseHistory.ENTITY_DAYS : CoarseHistory.POOL_DAYS;
-    if (longMemoryBehind) {
-      coarse.update(timeline, history, firstStep, step, daysKept);
-      profile.update(timeline, history, step);
-      longMemoryBehind = false;
-    }
+    catchUpLongMemory(timeline, kind);
     longMemoryDue |= next - longMemoryStoredAt >= (long) LONG_MEMORY_LAG_HOURS * timeline.hour;
     float previous = last();
     if (firstStep < 0) {
@@ -103,7 +98,7 @@ public final class SeriesMemory {
     beenNegative |= value < 0;
     history.add(step, value, step - stepsKept(timeline, horizons));
     float usual = coarse.profile.at(timeline.calendar(step));
-    coarse.update(timeline, history, firstStep, step, daysKept);
+    coarse.update(timeline, history, firstStep, step, daysKept(kind));
     if (step == previousStep + 1) {
       for (int anchor = 0; anchor < Anchors.TRACKED; anchor++) {
         errors.add(anchor, Math.abs(value - nextAnchors[anchor]), timeline.twoDayRate);
@@ -129,6 +124,18 @@ public final class SeriesMemory {
     nextAnchors = Anchors.tracked(timeline, this, season, following, nextSeason);
   }
 
+  private void catchUpLongMemory(Timeline timeline, Kind kind) {
+    if (longMemoryBehind) {
+      coarse.update(timeline, history, firstStep, step, daysKept(kind));
+      profile.update(timeline, history, step);
+      longMemoryBehind = false;
+    }
+  }
+
+  private static int daysKept(Kind kind) {
+    return kind == Kind.ENTITY ? CoarseHistory.ENTITY_DAYS : CoarseHistory.POOL_DAYS;
+  }
+
   /** A week, and as much again as a long horizon needs for a week of changes over it. */
   private static int stepsKept(Timeline timeline, int[] horizons) {
     int longest = 0;
@@ -143,6 +150,7 @@ public final class SeriesMemory {
    * is a lower bound on that.
    */
   public void observe(Timeline timeline, Reading reading, int[] horizons) {
+    catchUpLongMemory(timeline, reading.series().kind());
     float value = (float) reading.value();
     if (!reading.isLearnable() && firstStep >= 0) {
       float usual = usualAt(timeline, timeline.calendar(reading.step()));

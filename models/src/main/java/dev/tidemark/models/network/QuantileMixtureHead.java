@@ -199,14 +199,14 @@ final class QuantileMixtureHead {
     for (int anchor = 0; anchor < ANCHORS; anchor++) {
       float[] along = weigh(anchor, knot);
       SoftExp.differentiate(outputs[anchor], probit(knot), outputs[TILTS + anchor], along);
-      scaleByPull(along, knotGradient, valuesOf(anchor, knot), mixed[knot]);
+      scaleByResidual(along, knotGradient, valuesOf(anchor, knot), mixed[knot]);
       MatrixKernels.add(into[anchor], along);
       MatrixKernels.addScaled(into[TILTS + anchor], probit(knot), along);
     }
   }
 
-  /** An anchor pulls a knot by its distance from the mixture. */
-  private static void scaleByPull(float[] along, float[] factors, float[] values, float[] mixed) {
+  private static void scaleByResidual(
+      float[] along, float[] factors, float[] values, float[] mixed) {
     for (int i = 0; i < along.length; i++) {
       along[i] = (along[i] * factors[i] * (values[i] - mixed[i]) + FLUSH) - FLUSH;
     }

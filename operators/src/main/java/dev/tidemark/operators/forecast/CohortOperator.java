@@ -1,6 +1,5 @@
 package dev.tidemark.operators.forecast;
 
-import dev.tidemark.models.features.Features;
 import dev.tidemark.models.learning.Draft;
 import dev.tidemark.models.learning.Observation;
 import dev.tidemark.operators.state.Format;
@@ -20,15 +19,12 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
   private static final long serialVersionUID = 1;
   private static final int COHORTS_ON_HEAP = 200;
 
-  private static final long SERIES_BYTES = 1500;
-  private static final long HORIZON_BYTES = 850;
-
   /** A batch's examples and their activations, for each horizon. */
   private static final long TRAINING_BYTES = 64 * 5000;
 
   /**
-   * A step is on the heap whole, and twice while it is read from RocksDB. Half the heap is the
-   * series'.
+   * A step is on the heap whole, and twice while it is read from RocksDB. The series have half the
+   * heap or more.
    */
   private static final int HEAP_OVER_STEP = 4;
 
@@ -59,11 +55,7 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
 
   @Override
   protected final long bytesOf(Observation observation) {
-    return heapBytesOf(observation.features());
-  }
-
-  static long heapBytesOf(Features features) {
-    return SERIES_BYTES + HORIZON_BYTES * features.outlooks().size();
+    return observation.features().heapBytes();
   }
 
   @Override

@@ -61,6 +61,6 @@ final class ExampleCache implements Shelf<Example> {
   }
 
   private static long bytesOf(@Nullable Example example) {
-    return example == null ? 0 : CohortOperator.heapBytesOf(example.features());
+    return example == null ? 0 : example.features().heapBytes();
   }
 }

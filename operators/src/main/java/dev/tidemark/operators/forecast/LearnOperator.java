@@ -142,7 +142,7 @@ public final class LearnOperator extends CohortOperator<Cohort> {
     ExampleCache cache =
         caches.computeIfAbsent(
             key(),
-            unused -> new ExampleCache(examples, () -> bytesForOpenSteps() / 2 / caches.size()));
+            unused -> new ExampleCache(examples, () -> budget().exampleBytes() / caches.size()));
     return function.apply(new LearnFunction.State(cohort, cache), key(), end, observations, out);
   }
 

@@ -49,7 +49,7 @@ final class SourceMajority {
     long time;
     long highest;
     long interval;
-    long roseAt;
+    long lastAdvancedAt;
     boolean strays;
 
     /** The majority's grain when this source last rose in step with it. */
@@ -107,7 +107,7 @@ final class SourceMajority {
   private void rise(Source source, long time) {
     long interval = time - source.highest;
     if (interval > 0 && !(source.strays && interval > patience)) {
-      elapsed = Math.max(elapsed, source.roseAt + Math.min(interval, step));
+      elapsed = Math.max(elapsed, source.lastAdvancedAt + Math.min(interval, step));
       boolean wasLevel = source.highest <= latest() || source.inStepAt == median;
       source.inStepAt =
           wasLevel && 2 * interval <= 3 * source.interval ? median : PartitionClock.UNKNOWN;
@@ -117,7 +117,7 @@ final class SourceMajority {
       source.highest = time;
       source.interval = interval;
     }
-    source.roseAt = elapsed;
+    source.lastAdvancedAt = elapsed;
   }
 
   private void dropLapsed(long trusted) {
@@ -125,7 +125,7 @@ final class SourceMajority {
     while (voters.size() > 1) {
       Map.Entry<String, Source> voter = oldest.next();
       Source source = voter.getValue();
-      if (elapsed - source.roseAt < patience
+      if (elapsed - source.lastAdvancedAt < patience
           && source.time >= trusted - patience
           && voters.size() <= MOST_SOURCES) {
         break;

@@ -55,7 +55,7 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
   public void open() throws Exception {
     super.open();
     openEnds = new TreeSet<>();
-    open = buffer(inputFormat(), bytesForOpenSteps(), this::bytesOf);
+    open = buffer(inputFormat(), budget().openStepBytes(), this::bytesOf);
   }
 
   /**
@@ -70,10 +70,13 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
   public final void processElement(StreamRecord<I> record) throws Exception {
     long end = stepEnd(record.getValue());
     onValue(end, record.getValue());
-    // The step that closes next must then be on the heap whole, so spilling it would save nothing.
+    // Spilling the step that closes next saves little, since a key's values are then read back
+    // whole.
     openEnds.add(end);
     open.add(
-        end, record.getValue(), end == openEnds.first() ? heapBytes() / 4 : bytesForOpenSteps());
+        end,
+        record.getValue(),
+        end == openEnds.first() ? budget().nextStepBytes() : budget().openStepBytes());
     closeAt(end);
   }
 }

@@ -5,7 +5,6 @@ import dev.tidemark.models.pipeline.StepFunction;
 import dev.tidemark.operators.metrics.Tally;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -47,25 +46,16 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
   private static final String EXPIRY = "expiry";
   private static final String STEP = "step";
 
-  private static final long MAX_HEAP = Runtime.getRuntime().maxMemory();
-
   private static final Logger LOG = LoggerFactory.getLogger(RememberingOperator.class);
-
-  /**
-   * A key's timers in all stages stay on the heap, wherever its state is. They may take a quarter
-   * of it.
-   */
-  private static final long HEAP_PER_KEY = 4 * 1000;
 
   /** A key may be woken by a timer too in the step that brings its record. */
   private static final int UPDATES_PER_STEP = 2;
 
   private final Room room;
-  private transient int slots;
-  private transient long bytesForOpenSteps;
+  private transient HeapBudget budget;
   private transient Tally misses;
   private transient long warnedAtKeys;
-  private transient int seriesThatFit;
+
   private transient KeyCache<M> heap;
   private transient ValueState<Held<M>> stored;
   private transient InternalTimerService<String> timers;
@@ -101,15 +91,14 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   @Override
   public void open() throws Exception {
-    slots =
+    int slots =
         getContainingTask()
             .getEnvironment()
             .getTaskManagerInfo()
             .getConfiguration()
             .get(TaskManagerOptions.NUM_TASK_SLOTS);
-    bytesForOpenSteps = heapBytes() / slots / 8;
-    seriesThatFit = room.seriesThatFit(heapBytes(), slots);
-    heap = new KeyCache<>(room.most(), seriesThatFit * room.seriesBytes());
+    budget = new HeapBudget(heapBytes(), slots, room);
+    heap = new KeyCache<>(room.most(), seriesThatFit() * room.seriesBytes());
     misses = new Tally(getRuntimeContext(), "cacheMisses");
     buffers = new ArrayList<>();
     stored =
@@ -124,7 +113,7 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   @Internal
   protected long heapBytes() {
-    return MAX_HEAP;
+    return Runtime.getRuntime().maxMemory();
   }
 
   /**
@@ -141,28 +130,11 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
    */
   @Internal
   protected final void checkHeapForSeries() {
-    long series = keys * slots;
-    HeapShortage.require(
-        series * HEAP_PER_KEY,
-        heapBytes(),
-        () ->
-            String.format(
-                Locale.ROOT,
-                "%,d series, which run at full speed with %s",
-                series,
-                heapAtFullSpeed()));
-    if (keys > Math.max(seriesThatFit, 2 * warnedAtKeys)) {
+    budget.requireRoomForTimers(keys);
+    if (keys > Math.max(seriesThatFit(), 2 * warnedAtKeys)) {
       warnedAtKeys = keys;
-      LOG.warn(
-          "About {} series are remembered, and {} fit on the heap. Any others that report are read from RocksDB at each step, which is many times slower. All would fit in {}.",
-          series,
-          (long) seriesThatFit * slots,
-          heapAtFullSpeed());
+      LOG.warn(budget.spillWarning(keys));
     }
-  }
-
-  private String heapAtFullSpeed() {
-    return HeapShortage.megabytes(room.heapFor(keys * slots));
   }
 
   /** How many keys are remembered. */
@@ -170,15 +142,14 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
     return keys;
   }
 
-  /** An eighth of this subtask's share of the heap. */
   @Internal
-  protected final long bytesForOpenSteps() {
-    return bytesForOpenSteps;
+  protected final HeapBudget budget() {
+    return budget;
   }
 
   /** How many series this subtask's share of the heap has room for. */
   protected final int seriesThatFit() {
-    return seriesThatFit;
+    return budget.seriesThatFit();
   }
 
   /** A buffer that is saved with the operator. */

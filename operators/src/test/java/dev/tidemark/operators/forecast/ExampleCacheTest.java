@@ -29,8 +29,7 @@ class ExampleCacheTest {
     Random random = new Random(room);
     Shelf<Example> plain = Shelf.inMemory();
     Shelf<Example> stored = Shelf.inMemory();
-    ExampleCache cache =
-        new ExampleCache(stored, () -> room * CohortOperator.heapBytesOf(FEATURES));
+    ExampleCache cache = new ExampleCache(stored, () -> room * FEATURES.heapBytes());
     for (int turn = 1; turn <= 2000; turn++) {
       long number = random.nextInt(30);
       if (random.nextInt(4) == 0) {

@@ -21,7 +21,7 @@ import org.apache.kafka.common.Uuid;
  * Watches what a running job depends on. Flink takes a minute or more to fail on a broker, a topic
  * or a disk, and then names something else.
  */
-final class Surroundings {
+final class DependencyMonitor {
   private static final Duration INTERVAL = Duration.ofSeconds(2);
   private static final long FULL_BELOW_BYTES = 32 << 20;
 
@@ -31,7 +31,7 @@ final class Surroundings {
   private final Map<String, Uuid> topicIds = new HashMap<>();
   private Set<String> reported = Set.of();
 
-  Surroundings(Settings settings, Path state, Console console) {
+  DependencyMonitor(Settings settings, Path state, Console console) {
     this.settings = settings;
     this.state = state;
     this.console = console;

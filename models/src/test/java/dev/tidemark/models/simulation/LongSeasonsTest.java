@@ -15,7 +15,7 @@ import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.Test;
 
-class LongMemoryTest {
+class LongSeasonsTest {
   private static final long HOUR = 3_600_000;
   private static final int DAY = 24;
 

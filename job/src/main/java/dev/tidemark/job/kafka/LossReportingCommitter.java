@@ -29,8 +29,8 @@ import org.slf4j.LoggerFactory;
  * fail for ever.
  */
 @Internal
-public final class LoudCommitter implements Committer<KafkaCommittable> {
-  private static final Logger LOG = LoggerFactory.getLogger(LoudCommitter.class);
+public final class LossReportingCommitter implements Committer<KafkaCommittable> {
+  private static final Logger LOG = LoggerFactory.getLogger(LossReportingCommitter.class);
   private static final AtomicLong LOST_IN_THIS_PROCESS = new AtomicLong();
 
   private final Committer<KafkaCommittable> connector;
@@ -39,7 +39,7 @@ public final class LoudCommitter implements Committer<KafkaCommittable> {
   private final @Nullable NameLock lock;
 
   /** It closes the lock with itself. */
-  LoudCommitter(
+  LossReportingCommitter(
       Committer<KafkaCommittable> connector,
       Map<String, String> kafka,
       MetricGroup metrics,

@@ -11,19 +11,19 @@ import org.apache.flink.runtime.checkpoint.AbstractCheckpointStats;
  * @param checkpointBytes the full size of its last checkpoint
  * @param checkpointSyncMillis the longest that this held a task's thread
  */
-public record Run(
+public record RunFigures(
     double samplesPerSecond,
     double secondsPerStep,
     int recordBytes,
     long checkpointBytes,
     long checkpointMillis,
     long checkpointSyncMillis) {
-  static Run of(
+  static RunFigures of(
       long samplesPerStep,
       double secondsPerStep,
       CountedJob job,
       AbstractCheckpointStats checkpoint) {
-    return new Run(
+    return new RunFigures(
         samplesPerStep / secondsPerStep,
         secondsPerStep,
         job.meanRecordBytes(),
