@@ -17,12 +17,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code run} as its own process, against a broker that wants a password. */
 @Timeout(400)
+@Tag("slow")
 class RunProcessTest {
   private static final String PASSWORD = "hunter2";
   private static final String LOGIN =

@@ -4,9 +4,9 @@ import dev.tidemark.models.Internal;
 import java.util.Locale;
 
 /**
- * How a subtask divides the heap that it shares with other slots. The series have up to 65%, a
- * stage's open steps an eighth or, for the next to close, a quarter, and examples a sixteenth. Only
- * Learn's open steps come near their share.
+ * How a subtask divides the heap that it shares with other slots. The series have half, a stage's
+ * open steps an eighth or, for the next to close, a quarter, and examples a sixteenth. Only Learn's
+ * open steps come near their share.
  */
 @Internal
 public record HeapBudget(long heapBytes, int slots, Room room) {
@@ -40,7 +40,7 @@ public record HeapBudget(long heapBytes, int slots, Room room) {
         () ->
             String.format(
                 Locale.ROOT,
-                "%,d series, which run at full speed with %s",
+                "%,d series, which all fit in %s",
                 keys * slots,
                 heapAtFullSpeed(keys)));
   }

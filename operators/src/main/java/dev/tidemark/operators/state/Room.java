@@ -14,11 +14,6 @@ public record Room(int most, long seriesBytes) implements Serializable {
   private static final long HORIZON_BYTES = 1_400;
   private static final long FIXED_BYTES = 11_000;
 
-  /** A large heap gives series this share of itself, less a reserve for Flink and the cohorts. */
-  private static final double LARGE_SHARE = 0.65;
-
-  private static final long RESERVE = 500_000_000;
-
   /** A series is a week of floats, a record for each horizon, and a part that is fixed. */
   public static Room forSeries(int most, Duration step, int horizons) {
     return new Room(
@@ -35,16 +30,14 @@ public record Room(int most, long seriesBytes) implements Serializable {
     return new Room(Math.min(most, keys), seriesBytes);
   }
 
-  /** The slots share at least half the heap. The rest is for open steps and for garbage. */
+  /** The slots share half the heap. The rest is for open steps and for garbage. */
   int seriesThatFit(long heapBytes, int slots) {
-    long shared = Math.max(heapBytes / 2, (long) (LARGE_SHARE * heapBytes) - RESERVE);
-    return (int) Math.min(MOST_THAT_FIT, shared / slots / seriesBytes);
+    return (int) Math.min(MOST_THAT_FIT, heapBytes / 2 / slots / seriesBytes);
   }
 
   /** The heap that so many series fit in. */
   long heapFor(long series) {
-    long bytes = series * seriesBytes;
-    return Math.min(2 * bytes, (long) Math.ceil((bytes + RESERVE) / LARGE_SHARE));
+    return 2 * series * seriesBytes;
   }
 
   /** What a series takes that has horizons of its own, as a pool with a long lead does. */

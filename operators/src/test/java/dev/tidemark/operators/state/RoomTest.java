@@ -12,10 +12,10 @@ class RoomTest {
 
   @Test
   void largerSeriesAndMoreSlotsLeaveRoomForFewer() {
-    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 2)).isBetween(64_000, 66_000);
-    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 8)).isBetween(16_000, 16_500);
-    assertThat(seriesIn6Gb(Duration.ofMinutes(1), 5, 2)).isBetween(28_000, 30_000);
-    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 24, 2)).isBetween(31_000, 33_000);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 2)).isBetween(56_000, 59_000);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 5, 8)).isBetween(14_000, 14_700);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(1), 5, 2)).isBetween(25_000, 27_000);
+    assertThat(seriesIn6Gb(Duration.ofMinutes(5), 24, 2)).isBetween(28_000, 29_000);
   }
 
   @Test
