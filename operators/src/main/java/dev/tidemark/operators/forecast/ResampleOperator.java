@@ -92,7 +92,8 @@ public final class ResampleOperator extends ClosingOperator<Reading, Resampler> 
   public void processElement(StreamRecord<Intake> record) throws Exception {
     Sample sample = ((Intake.Accepted) record.getValue()).sample();
     long end = Lifetime.stepEnd(sample.point().time(), function.stepLength());
-    if (admit(record.getValue(), end) && !open.extend(end, points -> points.add(sample.point()))) {
+    // A step that has points is still open, and has its timer.
+    if (!open.extend(end, points -> points.add(sample.point())) && admit(record.getValue(), end)) {
       open.add(end, new StepPoints(sample));
     }
   }
