@@ -84,16 +84,14 @@ final class AccuracySection implements Section {
       Resource resource =
           resources.computeIfAbsent(
               verdict.forecast().reading().series().resource(), unused -> new Resource());
-      overall.add(verdict);
-      resource
-          .byHorizon
-          .computeIfAbsent(verdict.horizon(), unused -> new Score(levels))
-          .add(verdict);
-      resource
-          .byContext
-          .computeIfAbsent(context.month(), unused -> new EnumMap<>(DayOfWeek.class))
-          .computeIfAbsent(context.weekday(), unused -> new Score(levels))
-          .add(verdict);
+      Score.add(
+          verdict,
+          overall,
+          resource.byHorizon.computeIfAbsent(verdict.horizon(), unused -> new Score(levels)),
+          resource
+              .byContext
+              .computeIfAbsent(context.month(), unused -> new EnumMap<>(DayOfWeek.class))
+              .computeIfAbsent(context.weekday(), unused -> new Score(levels)));
     }
   }
 

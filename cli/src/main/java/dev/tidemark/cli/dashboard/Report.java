@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
 
 /** A backtest's report.html. */
@@ -38,19 +40,25 @@ public final class Report {
         dashboard.json(resolution.pools()).set("summary", summary), folder.resolve("report.html"));
   }
 
-  /** They are most of the records, so all cores parse them. */
+  /** They are most of the records, so all cores parse one batch while the one before is drawn. */
   private static void readForecasts(Path folder, DashboardModel dashboard) throws IOException {
     try (Stream<String> lines = Files.lines(file(folder, Output.FORECASTS))) {
+      CompletableFuture<Void> drawn = CompletableFuture.completedFuture(null);
       for (Iterator<String> rest = lines.iterator(); rest.hasNext(); ) {
         List<String> batch = new ArrayList<>();
         while (batch.size() < PARSED_AT_ONCE && rest.hasNext()) {
           batch.add(rest.next());
         }
-        batch.parallelStream()
-            .map(line -> Records.read(record(Output.FORECASTS, line), ForecastRecord.class))
-            .toList()
-            .forEach(dashboard::addForecast);
+        List<ForecastRecord> parsed =
+            batch.parallelStream()
+                .map(line -> Records.read(record(Output.FORECASTS, line), ForecastRecord.class))
+                .toList();
+        drawn.join();
+        drawn =
+            CompletableFuture.runAsync(
+                () -> parsed.forEach(dashboard::addForecast), ForkJoinPool.commonPool());
       }
+      drawn.join();
     }
   }
 

@@ -2,8 +2,8 @@ package dev.tidemark.cli.records;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -25,7 +25,8 @@ public record ForecastRecord(
   public record Window(String title, Instant from, Instant to, String effect) {}
 
   /** The quantiles of one horizon, by field name. */
-  public record Horizon(Duration horizon, @JsonAnySetter Map<String, Double> quantiles) {
+  @JsonDeserialize(using = HorizonReader.class)
+  public record Horizon(Duration horizon, Map<String, Double> quantiles) {
     /** NaN if the level isn't there. */
     public double quantile(String field) {
       return requireNonNullElse(quantiles.get(field), Double.NaN);

@@ -1,5 +1,6 @@
 package dev.tidemark.models.scoring;
 
+import dev.tidemark.models.Internal;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.calibration.Prediction;
 import dev.tidemark.models.numeric.Curves;
@@ -32,21 +33,39 @@ public final class Score {
   }
 
   public void add(Verdict verdict) {
+    add(verdict, this);
+  }
+
+  /** Adds a verdict to several scores of the same levels, and measures it once. */
+  @Internal
+  public static void add(Verdict verdict, Score... scores) {
     Forecast forecast = verdict.forecast();
     Prediction prediction = verdict.prediction();
+    double[] levels = scores[0].levels;
+    double[] probits = scores[0].probits;
     // Forecasts are floats, so this is the value that a perfect one would give.
     double actual = (float) verdict.actual();
-    double[] sums =
-        losses.computeIfAbsent(
-            new Track(forecast.reading().series(), prediction.horizon()), unused -> new double[2]);
+    double loss = 0;
+    double naiveLoss = 0;
     for (int level = 0; level < levels.length; level++) {
       double quantile = forecast.quantile(prediction, probits[level]);
-      sums[0] += Curves.pinball(levels[level], quantile, actual);
-      sums[1] +=
+      loss += Curves.pinball(levels[level], quantile, actual);
+      naiveLoss +=
           Curves.pinball(levels[level], Curves.at(prediction.naive(), probits[level]), actual);
-      covered[level] += actual <= quantile ? 1 : 0;
+      for (Score score : scores) {
+        score.covered[level] += actual <= quantile ? 1 : 0;
+      }
     }
-    double error = actual - prediction.curve()[Curves.P50];
+    Track track = new Track(forecast.reading().series(), prediction.horizon());
+    for (Score score : scores) {
+      score.add(track, loss, naiveLoss, actual - prediction.curve()[Curves.P50]);
+    }
+  }
+
+  private void add(Track track, double loss, double naiveLoss, double error) {
+    double[] sums = losses.computeIfAbsent(track, unused -> new double[2]);
+    sums[0] += loss;
+    sums[1] += naiveLoss;
     absoluteError += Math.abs(error);
     squaredError += error * error;
     count++;
