@@ -13,6 +13,8 @@
 
   <properties>
     <forkCount>2</forkCount>
+    <!-- The other modules' tests run on the plain kernels. -->
+    <test.options>--add-modules=jdk.incubator.vector</test.options>
   </properties>
 
   <dependencies>
@@ -39,6 +41,42 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <excludes>
+                <exclude>**/VectorKernels.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <!-- Apart, since javac always warns of an incubating module, and can't read this one under -release. -->
+          <execution>
+            <id>vector-kernels</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/VectorKernels.java</include>
+              </includes>
+              <release combine.self="override"/>
+              <source>17</source>
+              <target>17</target>
+              <failOnWarning>false</failOnWarning>
+              <showWarnings>false</showWarnings>
+              <compilerArgs>
+                <arg>--add-modules=jdk.incubator.vector</arg>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+                <arg>${errorprone} ${nullaway}</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

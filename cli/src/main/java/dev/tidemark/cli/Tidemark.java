@@ -48,6 +48,7 @@ public final class Tidemark {
 
   /** Runs one of a root command's subcommands on the terminal, and exits with its status. */
   public static void exitAfter(Object root, String... args) {
+    VectorModule.load();
     System.exit(
         execute(
             root,

@@ -36,6 +36,7 @@ class ArchitectureTest {
         .resideInAnyPackage(
             "dev.tidemark.models..",
             "java..",
+            "jdk.incubator.vector",
             "org.hipparchus..",
             "org.apache.commons..",
             "org.jspecify..",

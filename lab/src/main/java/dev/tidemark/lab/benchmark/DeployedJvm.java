@@ -16,7 +16,7 @@ import java.util.Optional;
  */
 public final class DeployedJvm {
   public static final List<String> OPTIONS =
-      List.of("-XX:+UseG1GC", "-XX:+UseTransparentHugePages");
+      List.of("-XX:+UseG1GC", "-XX:+UseTransparentHugePages", "--add-modules=jdk.incubator.vector");
 
   private DeployedJvm() {}
 

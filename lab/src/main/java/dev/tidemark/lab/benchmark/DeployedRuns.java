@@ -21,7 +21,7 @@ public record DeployedRuns(int series, List<String> settings, Console console) {
   /** A large fleet has slowed if a series costs over this many times as much as in a small one. */
   private static final double SLOWED = 1.2;
 
-  private static final List<Long> HEAPS_PER_SERIES = List.of(60_000L, 80_000L);
+  private static final List<Long> HEAPS_PER_SERIES = List.of(30_000L, 45_000L, 60_000L);
 
   public void measure(int steps, ObjectNode figures) throws IOException, InterruptedException {
     console.note("Running live...");

@@ -94,6 +94,7 @@ public class PerSample {
             new OptionsBuilder()
                 .include(PerSample.class.getName())
                 .forks(1)
+                .jvmArgsAppend("--add-modules=jdk.incubator.vector")
                 .warmupIterations(1)
                 .warmupTime(TimeValue.seconds(3))
                 .measurementIterations(3)

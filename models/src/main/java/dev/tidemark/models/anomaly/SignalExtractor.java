@@ -62,7 +62,7 @@ final class SignalExtractor {
     float normalizedResidual =
         foreseen ? Math.max(-1e6f, Math.min(1e6f, (value - expected) / width)) : Float.NaN;
     Prediction first = forecast.horizons().get(0);
-    next = first.curve();
+    System.arraycopy(first.curve(), 0, next, 0, next.length);
     nextStep = step + first.horizon();
     return new DetectorSignals(
         value,

@@ -114,7 +114,7 @@ final class CalendarEffects {
                   (expected + offset) * carried * Math.exp(spread * Curves.probitOfKnot(knot))
                       - offset);
     }
-    FloatSort.sort(curve, curve.length);
+    FloatSort.sortCurve(curve);
     return new Prediction(prediction.horizon(), curve, prediction.naive());
   }
 

@@ -27,7 +27,9 @@ public final class Calibrator implements Finisher {
       predictions.add(track.predict(draft.reading(), draft.standing(), candidates));
       current.add(track);
     }
-    horizons = current;
+    if (!current.equals(horizons)) {
+      horizons = current;
+    }
     return new Forecast(
         draft.reading(),
         draft.context(),

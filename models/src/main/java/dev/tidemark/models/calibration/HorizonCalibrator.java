@@ -63,7 +63,7 @@ final class HorizonCalibrator {
 
   final int horizon;
   private final int stride;
-  private PendingForecasts pending = new PendingForecasts(ENTRY);
+  private PendingForecasts pending;
   private RunningMeans losses = new RunningMeans(CANDIDATES);
 
   /** How far each knot's level is moved, on the probit axis. */
@@ -81,9 +81,14 @@ final class HorizonCalibrator {
       every++;
     }
     stride = every;
+    pending = new PendingForecasts(ENTRY, mostPending());
     for (int knot = 0; knot < Curves.KNOTS; knot++) {
       shifts[knot] = WIDENING * (float) Curves.probitOfKnot(knot);
     }
+  }
+
+  private int mostPending() {
+    return (horizon + stride - 1) / stride;
   }
 
   void scoreDueForecasts(Reading reading, Consumer<Outcome> outcomes) {
@@ -166,7 +171,7 @@ final class HorizonCalibrator {
     for (int knot = 0; knot < Curves.KNOTS; knot++) {
       curve[knot] = Math.max(floor, Curves.near(blend, knot, shifts[knot]));
     }
-    FloatSort.sort(curve, curve.length);
+    FloatSort.sortCurve(curve);
     long due = reading.step() + horizon;
     if (pending.isEmpty() || due - pending.lastDue() >= stride) {
       float[] entry = new float[ENTRY];
@@ -190,7 +195,7 @@ final class HorizonCalibrator {
 
   static HorizonCalibrator read(DataInput in) throws IOException {
     HorizonCalibrator track = new HorizonCalibrator(in.readInt());
-    track.pending = PendingForecasts.read(in, ENTRY);
+    track.pending = PendingForecasts.read(in, ENTRY, track.mostPending());
     track.losses = RunningMeans.read(in);
     track.shifts = Floats.read(in);
     track.updateBlendWeights();

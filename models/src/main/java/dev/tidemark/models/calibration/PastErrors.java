@@ -29,7 +29,7 @@ public final class PastErrors implements Finisher {
   private final Map<String, Horizon> horizons = new TreeMap<>();
 
   private static final class Horizon {
-    PendingForecasts waiting = new PendingForecasts(ENTRY);
+    PendingForecasts waiting = new PendingForecasts(ENTRY, 0);
 
     /** Oldest first. */
     float[] errors = {};
@@ -102,7 +102,7 @@ public final class PastErrors implements Finisher {
             in,
             from -> {
               Horizon own = new Horizon();
-              own.waiting = PendingForecasts.read(from, ENTRY);
+              own.waiting = PendingForecasts.read(from, ENTRY, 0);
               own.errors = Floats.read(from);
               return own;
             }));

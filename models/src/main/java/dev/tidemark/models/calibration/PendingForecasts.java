@@ -12,17 +12,15 @@ import java.util.Arrays;
  */
 final class PendingForecasts {
   private final int width;
-  private long[] due = {};
-  private float[] values = {};
-
-  /** Writing moves the oldest entry to the front. */
-  private transient int first;
-
+  private long[] due;
+  private float[] values;
   private int size;
 
-  /** For entries of so many floats each. */
-  PendingForecasts(int width) {
+  /** For entries of so many floats each. It grows past the capacity if it must. */
+  PendingForecasts(int width, int capacity) {
     this.width = width;
+    due = new long[capacity];
+    values = new float[capacity * width];
   }
 
   boolean isEmpty() {
@@ -30,58 +28,45 @@ final class PendingForecasts {
   }
 
   long firstDue() {
-    return due[first];
+    return due[0];
   }
 
   long lastDue() {
-    return due[slot(size - 1)];
+    return due[size - 1];
   }
 
   float[] removeFirst() {
-    float[] entry = Arrays.copyOfRange(values, first * width, (first + 1) * width);
-    first = slot(1);
+    float[] entry = Arrays.copyOf(values, width);
     size--;
+    System.arraycopy(due, 1, due, 0, size);
+    System.arraycopy(values, width, values, 0, size * width);
+    due[size] = 0;
+    Arrays.fill(values, size * width, (size + 1) * width, 0);
     return entry;
   }
 
   void add(long step, float[] entry) {
     if (size == due.length) {
-      resize(size + 1);
+      due = Arrays.copyOf(due, size + 1);
+      values = Arrays.copyOf(values, (size + 1) * width);
     }
-    int slot = slot(size++);
-    due[slot] = step;
-    System.arraycopy(entry, 0, values, slot * width, width);
-  }
-
-  private int slot(int index) {
-    return (first + index) % due.length;
-  }
-
-  private void resize(int capacity) {
-    long[] newDue = new long[capacity];
-    float[] newValues = new float[capacity * width];
-    for (int i = 0; i < size; i++) {
-      newDue[i] = due[slot(i)];
-      System.arraycopy(values, slot(i) * width, newValues, i * width, width);
-    }
-    due = newDue;
-    values = newValues;
-    first = 0;
+    due[size] = step;
+    System.arraycopy(entry, 0, values, size++ * width, width);
   }
 
   void write(DataOutput out) throws IOException {
-    resize(size);
-    Floats.write(out, values);
-    for (long step : due) {
-      out.writeLong(step);
+    Floats.write(out, values, 0, size * width);
+    for (int i = 0; i < size; i++) {
+      out.writeLong(due[i]);
     }
   }
 
-  static PendingForecasts read(DataInput in, int width) throws IOException {
-    PendingForecasts waiting = new PendingForecasts(width);
-    waiting.values = Floats.read(in);
-    waiting.size = waiting.values.length / width;
-    waiting.due = new long[waiting.size];
+  static PendingForecasts read(DataInput in, int width, int capacity) throws IOException {
+    float[] stored = Floats.read(in);
+    PendingForecasts waiting =
+        new PendingForecasts(width, Math.max(capacity, stored.length / width));
+    System.arraycopy(stored, 0, waiting.values, 0, stored.length);
+    waiting.size = stored.length / width;
     for (int i = 0; i < waiting.size; i++) {
       waiting.due[i] = in.readLong();
     }

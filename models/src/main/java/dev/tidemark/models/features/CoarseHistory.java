@@ -57,18 +57,18 @@ final class CoarseHistory {
    * The quantiles of an hour's means, on the days that are working days or weekend as its own is.
    */
   float[] similarHours(StepCalendar when) {
-    float[] means = new float[WEEKS * Timeline.DAYS];
+    float[] means = new float[WEEKS * (when.isWeekend() ? 2 : 5)];
     int latest = (int) Math.max(0, when.localHour - hours.open()) / 24 + 1;
     int count = 0;
-    for (int back = latest; back < latest + means.length; back++) {
-      float mean = hours.get(when.localHour - 24L * back);
-      if (!Float.isNaN(mean)
-          && StepCalendar.isWeekend(Math.floorMod(when.dayOfWeek() - back, Timeline.DAYS))
-              == when.isWeekend()) {
-        means[count++] = mean;
+    for (int back = latest; back < latest + Timeline.DAYS; back++) {
+      if (StepCalendar.isWeekend(Math.floorMod(when.dayOfWeek() - back, Timeline.DAYS))
+          == when.isWeekend()) {
+        for (int week = 0; week < WEEKS; week++) {
+          means[count++] = hours.get(when.localHour - 24L * (back + Timeline.DAYS * week));
+        }
       }
     }
-    return Curves.of(means, count);
+    return Curves.ofKnown(means);
   }
 
   void write(DataOutput out) throws IOException {

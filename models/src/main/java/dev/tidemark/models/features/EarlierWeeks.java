@@ -24,7 +24,7 @@ final class EarlierWeeks {
   EarlierWeeks(StepCalendar when, CoarseHistory coarse) {
     weeksBack =
         (int) Math.max(0, when.localHour - coarse.hours.open()) / Timeline.HOURS_OF_WEEK + 1;
-    float offCentre = when.hourOfWeek % 1 - 0.5f;
+    float offCentre = when.hourOfDay - (int) when.hourOfDay - 0.5f;
     float[] means = new float[CoarseHistory.WEEKS];
     float[] between = new float[CoarseHistory.WEEKS];
     float[] carried = new float[CoarseHistory.WEEKS];

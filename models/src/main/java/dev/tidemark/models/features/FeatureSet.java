@@ -11,15 +11,21 @@ import java.util.List;
  */
 @Internal
 public final class FeatureSet {
-  public static final FeatureSet SHIPPED = new FeatureSet(new InputTable());
+  public static final FeatureSet SHIPPED =
+      new FeatureSet(SeriesInputs::write, HorizonInputs::write);
 
-  private final List<Input<SeriesView>> seriesInputs;
-  private final List<Input<HorizonView>> horizonInputs;
+  private final InputTable<SeriesView> seriesTable;
+  private final InputTable<HorizonView> horizonTable;
+  final List<Input> seriesInputs;
+  final List<Input> horizonInputs;
   private final FeatureLayout layout;
 
-  FeatureSet(InputTable table) {
-    seriesInputs = List.copyOf(table.series);
-    horizonInputs = List.copyOf(table.horizon);
+  FeatureSet(InputTable<SeriesView> seriesTable, InputTable<HorizonView> horizonTable) {
+    this.seriesTable = seriesTable;
+    this.horizonTable = horizonTable;
+    HorizonView any = HorizonView.ofOneValue();
+    seriesInputs = seriesTable.inputs(any.series);
+    horizonInputs = horizonTable.inputs(any);
     layout =
         new FeatureLayout(
             seriesInputs.stream().map(Input::name).toList(),
@@ -56,7 +62,7 @@ public final class FeatureSet {
         series.now.context,
         series.last,
         new Standing(warmingUp, constant, memory.beenNegative, memory.coarse.range),
-        compute(seriesInputs, series),
+        compute(seriesTable, series, seriesInputs.size()),
         outlooks);
   }
 
@@ -75,14 +81,19 @@ public final class FeatureSet {
     place(anchors, Anchors.ANALOGS, horizon.afterRecent, series.last, horizon.scale);
     place(anchors, Anchors.LONG_ANALOGS, horizon.afterSustained, series.last, horizon.scale);
     return new Outlook(
-        horizon.diffs.horizon, horizon.scale, compute(horizonInputs, horizon), anchors);
+        horizon.diffs.horizon,
+        horizon.scale,
+        compute(horizonTable, horizon, horizonInputs.size()),
+        anchors);
   }
 
-  private static <V> float[] compute(List<Input<V>> inputs, V view) {
-    float[] values = new float[inputs.size()];
-    for (int i = 0; i < values.length; i++) {
-      float value = inputs.get(i).computation().of(view);
-      values[i] = Float.isNaN(value) ? 0 : value;
+  private static <V> float[] compute(InputTable<V> table, V view, int size) {
+    float[] values = new float[size];
+    table.write(view, new InputValues(values));
+    for (int i = 0; i < size; i++) {
+      if (Float.isNaN(values[i])) {
+        values[i] = 0;
+      }
     }
     return values;
   }

@@ -53,14 +53,14 @@ public final class History {
   /** So many values, oldest first, that end at a step; NaN in gaps. */
   float[] slice(long newest, int size) {
     float[] values = new float[size];
-    copy(newest, values);
+    copy(newest, values, 0);
     return values;
   }
 
-  /** The same, into an array. */
-  void copy(long newest, float[] values) {
+  /** The same, into an array from an index to its end. */
+  void copy(long newest, float[] values, int from) {
     int size = values.length;
-    for (int done = 0; done < size; ) {
+    for (int done = from; done < size; ) {
       long step = newest - size + 1 + done;
       int at = (int) step & (CHUNK - 1);
       int run = Math.min(CHUNK - at, size - done);
@@ -110,8 +110,7 @@ public final class History {
 
   /** The curve of the known values in so many steps, back from one. */
   float[] curve(long newest, int size) {
-    float[] values = slice(newest, size);
-    return Curves.of(values, Floats.compact(values));
+    return Curves.ofKnown(slice(newest, size));
   }
 
   private static long chunkOf(long step) {

@@ -35,7 +35,7 @@ final class HorizonDiffStats {
     for (int i = 0; i < earlier.length; i++) {
       earlier[i] = later[i] - earlier[i];
     }
-    curve = Curves.of(earlier, Floats.compact(earlier));
+    curve = Curves.ofKnown(earlier);
   }
 
   /** Quantiles of the change; NaN until one has been seen. */

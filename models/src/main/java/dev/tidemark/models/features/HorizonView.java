@@ -1,5 +1,8 @@
 package dev.tidemark.models.features;
 
+import java.time.Duration;
+import java.time.ZoneOffset;
+
 /** One horizon of a series: all that its inputs are computed from. */
 final class HorizonView {
   final SeriesView series;
@@ -30,7 +33,7 @@ final class HorizonView {
   final float[] afterSustained;
 
   /** The point anchors, in the series' unit. */
-  final float[] points;
+  final float[] points = new float[PointAnchors.COUNT];
 
   /** The usual change over the horizon. */
   final float scale;
@@ -43,8 +46,7 @@ final class HorizonView {
     this.diffs = diffs;
     SeriesMemory memory = series.memory;
     target = series.timeline.calendar(memory.step + diffs.horizon);
-    boolean next = diffs.horizon == 1;
-    season = next ? memory.nextSeason : memory.season(series.timeline, target);
+    season = diffs.horizon == 1 ? series.seasons.next() : memory.season(series.timeline, target);
     weeks = new EarlierWeeks(target, memory.coarse);
     date = new DateEffects(target, memory.coarse.days, weeks.weeksBack);
     timeOfDay = season.curve(memory.history, Math.max(1, series.timeline.hour / 12));
@@ -55,12 +57,15 @@ final class HorizonView {
     scale = diffs.scale(series.scale);
     hours = (float) diffs.horizon / series.timeline.hour;
     days = (float) diffs.horizon / series.timeline.day;
-    points =
-        Anchors.points(
-            next
-                ? memory.nextAnchors
-                : Anchors.tracked(series.timeline, memory, series.season, target, season),
-            this);
+    PointAnchors.write(this, new InputValues(points));
+  }
+
+  /** A view from which to read a table's names. */
+  static HorizonView ofOneValue() {
+    Timeline timeline = new Timeline(Duration.ofHours(1).toMillis(), ZoneOffset.UTC);
+    SeriesMemory memory = new SeriesMemory();
+    memory.observe(timeline, 0, 1, new int[] {1});
+    return new HorizonView(new SeriesView(timeline, memory), memory.diffs.get(0));
   }
 
   /** A value's distance from the last one, in the horizon's scale. */

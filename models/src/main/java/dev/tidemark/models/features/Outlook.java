@@ -26,6 +26,15 @@ public record Outlook(int horizon, float scale, float[] inputs, float[] anchors)
 
   private static final float WIDEST_NOISE = 0.15f;
 
+  /** How many times the week's range each knot may lie outside it. */
+  private static final float[] REACHES = new float[Curves.KNOTS];
+
+  static {
+    for (int knot = 0; knot < Curves.KNOTS; knot++) {
+      REACHES[knot] = Math.max(1, Math.abs((float) Curves.probitOfKnot(knot)));
+    }
+  }
+
   /** Where one of the curves begins in {@link #anchors}. */
   public static int curveStart(int curve) {
     return Anchors.POINTS + curve * Curves.KNOTS;
@@ -41,9 +50,9 @@ public record Outlook(int horizon, float scale, float[] inputs, float[] anchors)
   }
 
   /**
-   * Holds knots within a few times the week's range of that range and of the point anchors. The
-   * network can mistake a young, flat series for an idle one that may burst, and then gives extreme
-   * tails.
+   * Holds ascending knots within a few times the week's range of that range and of the point
+   * anchors. The network can mistake a young, flat series for an idle one that may burst, and then
+   * gives extreme tails.
    */
   @Internal
   public void clamp(float[] knots, boolean warmingUp) {
@@ -51,6 +60,9 @@ public record Outlook(int horizon, float scale, float[] inputs, float[] anchors)
     float low = Math.min(0, anchors[week + Curves.P02]);
     float high = Math.max(0, anchors[week + Curves.TOP]);
     float range = high - low;
+    if (knots[0] >= low - range && knots[Curves.TOP] <= high + range) {
+      return;
+    }
     // The later anchors extrapolate, which from a few values goes anywhere; the drift always can.
     for (int point = 0; point < (warmingUp ? Anchors.TRACKED : Anchors.POINTS); point++) {
       if (point != Anchors.DRIFT) {
@@ -59,8 +71,12 @@ public record Outlook(int horizon, float scale, float[] inputs, float[] anchors)
       }
     }
     for (int knot = 0; knot < Curves.KNOTS; knot++) {
-      float reach = range * Math.max(1, Math.abs((float) Curves.probitOfKnot(knot)));
-      knots[knot] = Math.max(low - reach, Math.min(high + reach, knots[knot]));
+      float reach = range * REACHES[knot];
+      if (knots[knot] < low - reach) {
+        knots[knot] = low - reach;
+      } else if (knots[knot] > high + reach) {
+        knots[knot] = high + reach;
+      }
     }
   }
 

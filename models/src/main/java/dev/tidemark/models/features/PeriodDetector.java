@@ -1,10 +1,11 @@
 package dev.tidemark.models.features;
 
+import static dev.tidemark.models.numeric.FastestKernels.KERNELS;
+
 import dev.tidemark.models.storage.Floats;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.util.Arrays;
 
 /** Finds the period, up to some hours, at which a series' changes repeat: timers and cron jobs. */
 final class PeriodDetector {
@@ -28,9 +29,9 @@ final class PeriodDetector {
   }
 
   static PeriodDetector of(History history, long now, int hour, float typicalChange) {
-    // Squashed, so that one burst doesn't decide; whole numbers, whose sums the compiler
-    // vectorises.
-    int[] changes = new int[WINDOW];
+    // Squashed, so that one burst doesn't decide; whole numbers, whose sums don't depend on their
+    // order; and followed by zeros.
+    int[] changes = new int[2 * WINDOW];
     float[] values = history.slice(now, WINDOW + 1);
     for (int i = 0; i < WINDOW; i++) {
       float change = (values[i + 1] - values[i]) / typicalChange;
@@ -57,12 +58,7 @@ final class PeriodDetector {
   }
 
   private static int product(int[] changes, int lag) {
-    int[] later = Arrays.copyOfRange(changes, Math.min(lag, WINDOW), WINDOW);
-    int sum = 0;
-    for (int i = 0; i < later.length; i++) {
-      sum += changes[i] * later[i];
-    }
-    return sum;
+    return KERNELS.laggedProduct(changes, Math.min(lag, WINDOW), WINDOW);
   }
 
   void write(DataOutput out) throws IOException {

@@ -4,6 +4,7 @@ import dev.tidemark.models.storage.Floats;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.Arrays;
 
 /** The means of a series' latest periods, such as hours or days, which are numbered in order. */
 final class PeriodMeans {
@@ -24,13 +25,14 @@ final class PeriodMeans {
   boolean add(long period, float value, int kept, int fewest) {
     boolean closes = openCount > 0 && period > open;
     if (closes) {
-      float[] later = Floats.unknown((int) Math.min(kept, means.length + period - open));
-      long first = period - later.length;
-      if (open >= first) {
-        int at = (int) (open - first);
+      int length = (int) Math.min(kept, means.length + period - open);
+      float[] later = length == means.length ? means : new float[length];
+      int at = (int) Math.max(-1, open - (period - length));
+      if (at >= 0) {
         System.arraycopy(means, means.length - at, later, 0, at);
         later[at] = openCount >= fewest ? openMean : Float.NaN;
       }
+      Arrays.fill(later, at + 1, length, Float.NaN);
       means = later;
     }
     if (closes || openCount == 0) {

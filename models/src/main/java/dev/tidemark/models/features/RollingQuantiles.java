@@ -44,8 +44,8 @@ final class RollingQuantiles {
       for (HorizonDiffStats horizon : diffs) {
         horizon.refresh(history.slice(now - horizon.horizon, values.length), values);
       }
+      week = Curves.ofKnown(values);
       weekCount = Floats.compact(values);
-      week = Curves.of(values, weekCount);
       periodicity =
           weekCount < 12
               ? PeriodDetector.none()

@@ -13,13 +13,13 @@ final class Runs {
   private Runs() {}
 
   /** The one that the window cuts off counts up to there, and any before it are NaN. */
-  static float[] of(float[] values, float level) {
+  static float[] of(float[] values, int oldest, float level) {
     float[] lengths = Floats.unknown(COUNT);
     int run = 0;
     int end = values.length - 1;
     boolean above = values[end] > level;
     int at = end;
-    for (; at >= Math.max(0, values.length - WINDOW) && run < COUNT; at--) {
+    for (; at >= Math.max(oldest, values.length - WINDOW) && run < COUNT; at--) {
       if (above ? values[at] <= level : values[at] > level) {
         lengths[run++] = end - at;
         end = at;

@@ -3,17 +3,12 @@ package dev.tidemark.models.features;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.numeric.FloatSort;
 import dev.tidemark.models.storage.Floats;
-import java.time.ZoneOffset;
 
 /**
  * Statistics of a series at one time of day over the past seven days. A statistic without data is
  * NaN.
  */
 final class SeasonalLagStats {
-  static final SeasonalLagStats UNKNOWN =
-      new SeasonalLagStats(
-          new StepCalendar(0, 1, ZoneOffset.UTC), 0, 1, new History(), new HourOfWeekProfile());
-
   /** Each day counts this much of the one after it. */
   private static final float DECAY = 0.85f;
 
@@ -104,7 +99,7 @@ final class SeasonalLagStats {
         values[count++] = history.get(step + (long) offset * stride);
       }
     }
-    return Curves.of(values, Floats.compact(values));
+    return Curves.ofKnown(values);
   }
 
   private static final class WeightedMean {

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The feature state of one series: its history and running statistics. Nothing in it lies in the
@@ -32,19 +33,17 @@ public final class SeriesMemory {
   List<HorizonDiffStats> diffs = List.of();
 
   /** How far off each tracked anchor has been, one step ahead. */
-  RunningMeans errors = new RunningMeans(Anchors.TRACKED);
+  RunningMeans errors = new RunningMeans(PointAnchors.TRACKED);
 
   /** The mean of each weekday, and then of the present month, for the thesis's inputs. */
   RunningMeans calendar = new RunningMeans(Timeline.DAYS + 1);
 
   private int month;
 
-  float[] nextAnchors = Floats.unknown(Anchors.TRACKED);
+  float[] nextAnchors = Floats.unknown(PointAnchors.TRACKED);
 
-  // Of the step last observed and the one after it. Only its features need them, so they aren't
-  // stored.
-  transient SeasonalLagStats season = SeasonalLagStats.UNKNOWN;
-  transient SeasonalLagStats nextSeason = SeasonalLagStats.UNKNOWN;
+  /** Only the features of the step last observed need them. */
+  private transient @Nullable Seasons seasons;
 
   long step;
   long previousStep;
@@ -100,7 +99,7 @@ public final class SeriesMemory {
     float usual = coarse.profile.at(timeline.calendar(step));
     coarse.update(timeline, history, firstStep, step, daysKept(kind));
     if (step == previousStep + 1) {
-      for (int anchor = 0; anchor < Anchors.TRACKED; anchor++) {
+      for (int anchor = 0; anchor < PointAnchors.TRACKED; anchor++) {
         errors.add(anchor, Math.abs(value - nextAnchors[anchor]), timeline.twoDayRate);
       }
     }
@@ -112,7 +111,7 @@ public final class SeriesMemory {
     calendar.add(now.dayOfWeek(), value, 0);
     calendar.add(Timeline.DAYS, value, 0);
     profile.update(timeline, history, step);
-    season = season(timeline, now);
+    SeasonalLagStats season = season(timeline, now);
     ewma.observe(timeline, history, now, previous, season, new EarlierWeeks(now, coarse), usual);
     follow(horizons);
     for (HorizonDiffStats horizon : diffs) {
@@ -120,8 +119,9 @@ public final class SeriesMemory {
     }
     quantiles.update(timeline, history, step, age(), ewma.typicalChange(), diffs);
     StepCalendar following = timeline.calendar(step + 1);
-    nextSeason = season(timeline, following);
-    nextAnchors = Anchors.tracked(timeline, this, season, following, nextSeason);
+    seasons = new Seasons(season, season(timeline, following));
+    PointAnchors.tracked(
+        timeline, this, season, following, seasons.next(), new InputValues(nextAnchors));
   }
 
   private void catchUpLongMemory(Timeline timeline, Kind kind) {
@@ -192,6 +192,20 @@ public final class SeriesMemory {
   /** The features of the step that has just been observed. */
   public Features features(Timeline timeline) {
     return FeatureSet.SHIPPED.of(timeline, this);
+  }
+
+  /** Of the step last observed, and of the one after it. */
+  record Seasons(SeasonalLagStats now, SeasonalLagStats next) {}
+
+  /** They aren't kept, since what lives from one step to the next is dear to collect. */
+  Seasons takeSeasons(Timeline timeline) {
+    Seasons taken = seasons;
+    seasons = null;
+    return taken != null
+        ? taken
+        : new Seasons(
+            season(timeline, timeline.calendar(step)),
+            season(timeline, timeline.calendar(step + 1)));
   }
 
   SeasonalLagStats season(Timeline timeline, StepCalendar when) {

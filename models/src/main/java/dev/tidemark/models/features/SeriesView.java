@@ -11,6 +11,7 @@ final class SeriesView {
   final EwmaStats ewma;
   final RollingQuantiles quantiles;
   final StepCalendar now;
+  final SeriesMemory.Seasons seasons;
   final SeasonalLagStats season;
   final float last;
 
@@ -23,10 +24,12 @@ final class SeriesView {
   /** The quantiles of the last 24 steps. */
   final float[] recent;
 
-  /** The past week's values, or the latest of them where steps are short; oldest first. */
-  final float[] values;
+  /** It ends with the past week's values, or the latest of them where steps are short. */
+  private final float[] values;
 
-  final Analogs.Matches analogs;
+  private final int oldest;
+
+  final AnalogSearch.Matches analogs;
 
   /** The lowest and the highest that the series usually goes. */
   final float floor;
@@ -44,16 +47,15 @@ final class SeriesView {
     ewma = memory.ewma;
     quantiles = memory.quantiles;
     now = timeline.calendar(memory.step);
-    season = memory.season;
+    seasons = memory.takeSeasons(timeline);
+    season = seasons.now();
     last = memory.last();
     scale = ewma.scale();
     change = ewma.typicalChange();
     recent = memory.history.curve(memory.step, RECENT_STEPS);
-    values =
-        timeline.analogSearch.load(
-            memory.history,
-            memory.step,
-            Math.min(memory.age(), Math.min(timeline.week, Analogs.LAGS)));
+    int size = Math.min(memory.age(), Math.min(timeline.week, AnalogSearch.LAGS));
+    values = timeline.analogSearch.load(memory.history, memory.step, size);
+    oldest = values.length - size;
     analogs = timeline.analogSearch.find();
     floor =
         Math.min(
@@ -62,7 +64,7 @@ final class SeriesView {
         Math.max(
             quantiles.week[Curves.P98 + 1],
             Math.max(quantiles.day[Curves.P98], recent[Curves.P90]));
-    runs = Runs.of(values, (floor + ceiling) / 2);
+    runs = Runs.of(values, oldest, (floor + ceiling) / 2);
     today = new DateEffects(now, memory.coarse.days, 1);
   }
 
@@ -90,7 +92,7 @@ final class SeriesView {
   float mean(int from, int to) {
     float sum = 0;
     int count = 0;
-    for (int i = Math.max(0, values.length - to); i < values.length - from; i++) {
+    for (int i = Math.max(oldest, values.length - to); i < values.length - from; i++) {
       if (!Float.isNaN(values[i])) {
         sum += values[i];
         count++;

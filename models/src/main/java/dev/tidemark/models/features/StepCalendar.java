@@ -14,6 +14,9 @@ final class StepCalendar {
   /** Hours from Monday's midnight to the middle of the step. */
   final float hourOfWeek;
 
+  /** The same from its own midnight. */
+  final float hourOfDay;
+
   /** Which of the hour's steps this is, or its minute where steps are shorter. */
   final int slotOfHour;
 
@@ -38,6 +41,7 @@ final class StepCalendar {
     context = Context.at(step * length, zone);
     int second = middle.toLocalTime().toSecondOfDay();
     hourOfWeek = 24 * (middle.getDayOfWeek().getValue() - 1) + second / 3600f;
+    hourOfDay = hourOfWeek % 24;
     slotOfHour = (int) (second % 3600 * 1000L / Math.max(length, 60_000));
     for (int day = 0; day < Timeline.DAYS; day++) {
       earlierDays[day] = middle.minusDays(day + 1).toInstant().toEpochMilli() / length;

@@ -28,7 +28,7 @@ final class TimeOfDayProfile {
   }
 
   private int slot(StepCalendar when) {
-    return Math.min(means.length - 1, (int) (when.hourOfWeek % 24 * means.length / 24 + 0.01f));
+    return Math.min(means.length - 1, (int) (when.hourOfDay * means.length / 24 + 0.01f));
   }
 
   void write(DataOutput out) throws IOException {

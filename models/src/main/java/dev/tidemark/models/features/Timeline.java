@@ -27,7 +27,7 @@ public final class Timeline {
   final float twoDayRate;
 
   final ZoneId zone;
-  final Analogs.Search analogSearch = new Analogs.Search();
+  final AnalogSearch analogSearch = new AnalogSearch();
   private final @Nullable StepCalendar[] calendars = new StepCalendar[REMEMBERED];
 
   public Timeline(long stepLength, ZoneId zone) {

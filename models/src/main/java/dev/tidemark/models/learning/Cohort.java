@@ -4,18 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.models.Internal;
 import dev.tidemark.models.features.Features;
-import dev.tidemark.models.features.Outlook;
 import dev.tidemark.models.network.Adam;
 import dev.tidemark.models.network.Example;
 import dev.tidemark.models.network.Hyperparameters;
 import dev.tidemark.models.network.Model;
 import dev.tidemark.models.network.ModelSpec;
 import dev.tidemark.models.network.Network;
-import dev.tidemark.models.network.Pass;
 import dev.tidemark.models.network.Weights;
-import dev.tidemark.models.rules.Explanation;
+import dev.tidemark.models.network.Workspace;
 import dev.tidemark.models.series.Hashes;
-import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.series.Lifetime;
 import dev.tidemark.models.storage.Lists;
 import dev.tidemark.models.storage.Shelf;
 import dev.tidemark.models.storage.StateVersion;
@@ -28,6 +26,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,11 +44,7 @@ public final class Cohort {
   /** They are spread over steps, so that many cohorts together don't hold up a checkpoint. */
   private static final int RETRAINING_BATCHES_PER_STEP = 100;
 
-  /** Series are forecast this many at a time, which the processor's cache can hold. */
-  private static final int BLOCK = 192;
-
-  /** With many horizons they are fewer, so that a pass has at most this many columns. */
-  private static final int MOST_COLUMNS = 10_000;
+  private static final ThreadLocal<Workspace> WORKSPACE = ThreadLocal.withInitial(Workspace::new);
 
   private final transient Map<String, Adam> parts = new TreeMap<>();
   private final transient Map<String, Weights> initialWeights = new HashMap<>();
@@ -61,6 +56,10 @@ public final class Cohort {
   private @Nullable ModelSpec spec;
 
   private int retrainingBatchesLeft;
+  private @Nullable OpenStep open;
+
+  /** The series in the step that closed last. */
+  private int lastSize;
 
   /** What is trained. The job trains the whole; the others are for ablations, and aren't stored. */
   public enum Learning {
@@ -93,7 +92,7 @@ public final class Cohort {
   }
 
   /**
-   * Learns from a step, and then forecasts from it.
+   * Forecasts from a step, and then learns from it.
    *
    * @param observations every series that has data in the step, in any order; sorted in place
    * @param prior the shared weights to start from
@@ -109,14 +108,43 @@ public final class Cohort {
   @Internal
   public int advance(
       List<Observation> observations, Model model, Shelf<Example> examples, Consumer<Draft> out) {
-    observations.sort(Observation.BY_SERIES);
-    long step = observations.get(0).reading().step();
+    forecast(observations, model, examples, out);
+    return closeStep(model, examples);
+  }
+
+  /** Forecasts from a part of a step. The results don't depend on how a step is divided. */
+  @Internal
+  public void forecast(
+      List<Observation> part, Model model, Shelf<Example> examples, Consumer<Draft> out) {
+    part.sort(Observation.BY_SERIES);
     migrateTo(model, examples);
-    steps++;
-    replay.label(step, observations, examples);
-    int dropped = train(step, observations.size(), model, examples);
-    replay.keep(step, observations, examples, model.hyperparameters());
-    predict(observations, model, out);
+    if (open == null) {
+      open = new OpenStep(part.get(0).reading().step(), part.get(0).reading().length());
+      steps++;
+    }
+    replay.label(open.step, part, examples);
+    for (Observation observation : part) {
+      open.add(observation, model.hyperparameters().examplesPerStep());
+    }
+    new Drafter(network(model.prior()), model.features(), lastSize).draft(part, out);
+  }
+
+  /** When the cohort is forgotten, if the open step stays its last. */
+  @Internal
+  public long expiry() {
+    OpenStep last = requireNonNull(open);
+    return Lifetime.expiry((last.step + 1) * last.length - 1, last.length, steps);
+  }
+
+  /** Learns from the open step, and returns how many gradients were dropped. */
+  @Internal
+  public int closeStep(Model model, Shelf<Example> examples) {
+    migrateTo(model, examples);
+    OpenStep closed = requireNonNull(open);
+    open = null;
+    lastSize = closed.series;
+    int dropped = train(closed.step, closed.series, model, examples);
+    replay.keep(closed.step, closed.chosen, examples, model.hyperparameters());
     return dropped;
   }
 
@@ -124,7 +152,11 @@ public final class Cohort {
   private void migrateTo(Model model, Shelf<Example> examples) {
     if (spec != null && !spec.equals(model.spec())) {
       if (!spec.layout().equals(model.spec().layout())) {
-        replay.convert(model.spec().layout().converterFrom(spec.layout()), examples);
+        UnaryOperator<Features> converter = model.spec().layout().converterFrom(spec.layout());
+        replay.convert(converter, examples);
+        if (open != null) {
+          open.convert(converter);
+        }
       }
       parts.clear();
       initialWeights.clear();
@@ -165,7 +197,7 @@ public final class Cohort {
         parts.computeIfAbsent(name, unused -> new Adam(initialWeights(name, model)));
       }
     }
-    Network gradient = assemble(Adam::weights).gradient(batch);
+    Network gradient = assemble(Adam::weights).gradient(batch, WORKSPACE.get());
     if (!gradient.isFinite()) {
       return false;
     }
@@ -190,46 +222,6 @@ public final class Cohort {
         name -> Network.newSubNetwork(name, model.spec().layout(), model.hyperparameters()));
   }
 
-  private void predict(List<Observation> observations, Model model, Consumer<Draft> out) {
-    Network network = network(model.prior());
-    int horizons =
-        observations.stream()
-            .mapToInt(observation -> observation.features().outlooks().size())
-            .max()
-            .orElse(1);
-    int size = Math.max(1, Math.min(BLOCK, MOST_COLUMNS / horizons));
-    for (int from = 0; from < observations.size(); from += size) {
-      List<Observation> block =
-          observations.subList(from, Math.min(observations.size(), from + size));
-      Pass pass = network.run(block.stream().map(Observation::features).toList());
-      for (int i = 0; i < block.size(); i++) {
-        Observation observation = block.get(i);
-        Explanation explanation =
-            Explainer.isChosen(observation, observations.size())
-                ? Explainer.explain(
-                    observation,
-                    pass.slopes(i, Explainer.horizonIndex(observation)),
-                    model.features())
-                : Explanation.NONE;
-        out.accept(
-            Draft.of(observation, cautiousForPools(observation, pass.curves(i)), explanation));
-      }
-    }
-  }
-
-  /** Capacity follows a pool's upper quantiles, and a late ramp costs more than an early one. */
-  private static List<float[]> cautiousForPools(Observation observation, List<float[]> curves) {
-    if (observation.reading().series().kind() == Kind.POOL) {
-      Features features = observation.features();
-      for (int i = 0; i < curves.size(); i++) {
-        Outlook outlook = features.outlooks().get(i);
-        outlook.coverUsualRise(features.last(), curves.get(i));
-        outlook.coverUsualJump(features.last(), curves.get(i));
-      }
-    }
-    return curves;
-  }
-
   /** The network that forecasts. */
   public Network network(Weights prior) {
     return parts.isEmpty() ? new Network(prior, Map.of()) : assemble(Adam::average);
@@ -247,6 +239,8 @@ public final class Cohort {
     replay.write(out);
     Lists.writeNullable(out, spec, (known, to) -> to.writeUTF(known.text()));
     out.writeInt(retrainingBatchesLeft);
+    Lists.writeNullable(out, open, OpenStep::write);
+    out.writeInt(lastSize);
   }
 
   public static Cohort read(DataInput in) throws IOException {
@@ -258,6 +252,8 @@ public final class Cohort {
     } else {
       cohort.spec = Lists.readNullable(in, from -> ModelSpec.parse(from.readUTF()));
       cohort.retrainingBatchesLeft = in.readInt();
+      cohort.open = Lists.readNullable(in, OpenStep::read);
+      cohort.lastSize = in.readInt();
     }
     return cohort;
   }

@@ -5,6 +5,7 @@ import dev.tidemark.models.features.Driver;
 import dev.tidemark.models.features.FeatureSet;
 import dev.tidemark.models.features.Features;
 import dev.tidemark.models.features.Outlook;
+import dev.tidemark.models.network.Pass;
 import dev.tidemark.models.network.Slopes;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.rules.Explanation;
@@ -14,6 +15,7 @@ import dev.tidemark.models.series.Hashes;
 import dev.tidemark.models.series.Reading;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -44,10 +46,27 @@ public final class Explainer {
     return switch (reading.series().kind()) {
       case POOL -> true;
       case ENTITY ->
-          Math.floorMod(Hashes.mix(reading.step(), reading.series().name().hashCode()), cohortSize)
-              < EXPLAINED_PER_STEP;
+          cohortSize > 0
+              && Math.floorMod(
+                      Hashes.mix(reading.step(), reading.series().name().hashCode()), cohortSize)
+                  < EXPLAINED_PER_STEP;
       default -> false;
     };
+  }
+
+  /** An explanation for each sample of a pass, which for most is none. */
+  static Explanation[] explain(
+      List<Observation> batch, Pass pass, int cohortSize, FeatureSet inputs) {
+    int[] chosen =
+        IntStream.range(0, batch.size()).filter(i -> isChosen(batch.get(i), cohortSize)).toArray();
+    int[] indexes = Arrays.stream(chosen).map(i -> horizonIndex(batch.get(i))).toArray();
+    List<Slopes> slopes = pass.slopes(chosen, indexes);
+    Explanation[] explanations = new Explanation[batch.size()];
+    Arrays.fill(explanations, Explanation.NONE);
+    for (int i = 0; i < chosen.length; i++) {
+      explanations[chosen[i]] = explain(batch.get(chosen[i]), indexes[i], slopes.get(i), inputs);
+    }
+    return explanations;
   }
 
   /** Which of the horizons is explained. */
@@ -67,9 +86,10 @@ public final class Explainer {
    * A group's influence is its anchors' share in the median, plus how far its inputs moved the
    * median: the size of the sum of gradient times input.
    */
-  static Explanation explain(Observation observation, Slopes slopes, FeatureSet inputs) {
+  private static Explanation explain(
+      Observation observation, int horizonIndex, Slopes slopes, FeatureSet inputs) {
     Features features = observation.features();
-    Outlook outlook = features.outlooks().get(horizonIndex(observation));
+    Outlook outlook = features.outlooks().get(horizonIndex);
     float[] influence = new float[Driver.values().length];
     addUp(
         influence,

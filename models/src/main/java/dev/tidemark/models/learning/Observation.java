@@ -9,6 +9,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.function.UnaryOperator;
 
 /**
  * A feature record: a series' resampled value with its features, which is the learner's input.
@@ -29,6 +30,11 @@ public record Observation(Reading reading, Features features, @Internal boolean 
   public String cohort(int shards) {
     SeriesKey series = reading.series();
     return (ownCohort ? series : new SeriesKey(series.kind(), series.name(), "")).cohort(shards);
+  }
+
+  @Internal
+  public Observation converted(UnaryOperator<Features> converter) {
+    return new Observation(reading, converter.apply(features), ownCohort);
   }
 
   String nameInCohort() {

@@ -14,7 +14,6 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,10 +53,10 @@ public final class Replay {
     return stored - oldest;
   }
 
-  /** Labels the examples that were waiting for this step. One that fell in a gap stays unknown. */
+  /** Labels the examples that were waiting for these observations. */
   void label(long step, List<Observation> observations, Shelf<Example> shelf) {
     List<Due> due = waiting.getOrDefault(step, List.of());
-    waiting.headMap(step, true).clear();
+
     Map<String, @Nullable Observation> byName = new HashMap<>();
     due.forEach(label -> byName.put(label.series, null));
     observations.forEach(observation -> byName.replace(observation.nameInCohort(), observation));
@@ -71,17 +70,13 @@ public final class Replay {
     }
   }
 
-  /** Keeps a few of a step's observations. Constant series and excluded steps are left out. */
-  void keep(
-      long step, List<Observation> observations, Shelf<Example> shelf, Hyperparameters limits) {
-    List<Observation> candidates = new ArrayList<>(observations);
-    candidates.removeIf(
-        observation ->
-            observation.features().standing().constant() || !observation.reading().isLearnable());
-    for (int i = 0; i < Math.min(limits.examplesPerStep(), candidates.size()); i++) {
-      Collections.swap(
-          candidates, i, i + Math.floorMod(Hashes.mix(step, i), candidates.size() - i));
-      Observation kept = candidates.get(i);
+  /**
+   * Keeps a step's chosen observations. A label that hasn't come by now fell in a gap, and stays
+   * unknown.
+   */
+  void keep(long step, List<Observation> chosen, Shelf<Example> shelf, Hyperparameters limits) {
+    waiting.headMap(step, true).clear();
+    for (Observation kept : chosen) {
       List<Outlook> outlooks = kept.features().outlooks();
       for (int index = 0; index < outlooks.size(); index++) {
         waiting

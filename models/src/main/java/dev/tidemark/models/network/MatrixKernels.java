@@ -1,13 +1,18 @@
 package dev.tidemark.models.network;
 
+import static dev.tidemark.models.numeric.FastestKernels.KERNELS;
+
+import dev.tidemark.models.numeric.Transpose;
 import java.util.Arrays;
 
-/**
- * The matrix kernels, where most of the time goes. Each runs over whole arrays with one index, the
- * only form that the Java 17 compiler turns into vector instructions.
- */
+/** Operations on matrices that are held as an array for each row. */
 final class MatrixKernels {
-  private static final int STRIP = 64;
+
+  /**
+   * A product of fewer columns is made as its transpose. Short loops are slow, and once Java has
+   * seen many it stops vectorising the long ones too.
+   */
+  private static final int NARROW = 48;
 
   private MatrixKernels() {}
 
@@ -20,76 +25,32 @@ final class MatrixKernels {
     return zeros;
   }
 
-  /** Adds each row times its coefficient. Zeros, half of what follows a ReLU, cost nothing. */
-  static void addCombination(float[] sum, float[] coefficients, float[][] rows, int[] scratch) {
-    int count = 0;
-    for (int i = 0; i < coefficients.length; i++) {
-      scratch[count] = i;
-      // One unless the coefficient is zero, without a branch to mispredict.
-      count += -(Float.floatToRawIntBits(coefficients[i]) & Integer.MAX_VALUE) >>> 31;
-    }
-    int at = 0;
-    for (; at + 4 <= count; at += 4) {
-      int a = scratch[at];
-      int b = scratch[at + 1];
-      int c = scratch[at + 2];
-      int d = scratch[at + 3];
-      addFour(
-          sum,
-          coefficients[a],
-          rows[a],
-          coefficients[b],
-          rows[b],
-          coefficients[c],
-          rows[c],
-          coefficients[d],
-          rows[d]);
-    }
-    for (; at < count; at++) {
-      addScaled(sum, coefficients[scratch[at]], rows[scratch[at]]);
+  /** Adds {@code weights} times {@code rows}. */
+  static void addProduct(float[][] sums, float[][] weights, float[][] rows) {
+    if (isNarrow(sums)) {
+      addTransposedProduct(
+          sums, Transpose.of(Arrays.copyOf(weights, sums.length), rows.length), rows);
+    } else {
+      KERNELS.addProduct(sums, weights, rows);
     }
   }
 
   /**
-   * Adds to each sum every row times its weight, {@code weights[row][sum]}. Four rows stay in the
-   * fastest cache while all the sums pass by.
+   * Adds the transpose of {@code weights} times {@code rows}. Any further rows of weights are left
+   * out.
    */
-  static void addProduct(float[][] sums, float[][] weights, float[][] rows) {
-    int at = 0;
-    for (; at + 4 <= rows.length; at += 4) {
-      for (int i = 0; i < sums.length; i++) {
-        addFour(
-            sums[i],
-            weights[at][i],
-            rows[at],
-            weights[at + 1][i],
-            rows[at + 1],
-            weights[at + 2][i],
-            rows[at + 2],
-            weights[at + 3][i],
-            rows[at + 3]);
-      }
-    }
-    for (; at < rows.length; at++) {
-      for (int i = 0; i < sums.length; i++) {
-        addScaled(sums[i], weights[at][i], rows[at]);
-      }
+  static void addTransposedProduct(float[][] sums, float[][] weights, float[][] rows) {
+    if (isNarrow(sums)) {
+      float[][] byColumn = Transpose.of(sums, sums[0].length);
+      KERNELS.addTransposedProduct(byColumn, rows, Arrays.copyOf(weights, rows.length));
+      Transpose.into(byColumn, sums);
+    } else {
+      KERNELS.addTransposedProduct(sums, weights, rows);
     }
   }
 
-  private static void addFour(
-      float[] sum,
-      float a,
-      float[] as,
-      float b,
-      float[] bs,
-      float c,
-      float[] cs,
-      float d,
-      float[] ds) {
-    for (int i = 0; i < sum.length; i++) {
-      sum[i] += (a * as[i] + b * bs[i]) + (c * cs[i] + d * ds[i]);
-    }
+  private static boolean isNarrow(float[][] sums) {
+    return sums[0].length < Math.min(NARROW, sums.length);
   }
 
   static void addScaled(float[] sum, float factor, float[] row) {
@@ -150,21 +111,6 @@ final class MatrixKernels {
     return (a + b) + (c + d);
   }
 
-  static float[][] transpose(float[][] rows, int width) {
-    float[][] columns = zeros(width, rows.length);
-    // In strips, so that the rows being read stay in the fastest cache.
-    for (int from = 0; from < rows.length; from += STRIP) {
-      int to = Math.min(rows.length, from + STRIP);
-      for (int i = 0; i < width; i++) {
-        float[] column = columns[i];
-        for (int row = from; row < to; row++) {
-          column[row] = rows[row][i];
-        }
-      }
-    }
-    return columns;
-  }
-
   /** Applies ReLU in place. */
   static float[][] relu(float[][] rows) {
     for (float[] row : rows) {
@@ -175,15 +121,29 @@ final class MatrixKernels {
     return rows;
   }
 
-  /** Takes a gradient back through ReLU, in place. */
+  /**
+   * Takes a gradient back through ReLU, in place. The factor is the sign, in a form that Java
+   * vectorises.
+   */
   static float[][] reluBackward(float[][] gradient, float[][] rectified) {
     for (int row = 0; row < gradient.length; row++) {
       float[] values = gradient[row];
       float[] active = rectified[row];
       for (int i = 0; i < values.length; i++) {
-        values[i] *= Math.signum(active[i]);
+        values[i] *= Math.min(1, active[i] * 0x1p100f);
       }
     }
     return gradient;
+  }
+
+  /** Some of the columns, in the order given. */
+  static float[][] columns(float[][] rows, int[] chosen) {
+    float[][] selected = zeros(rows.length, chosen.length);
+    for (int row = 0; row < rows.length; row++) {
+      for (int i = 0; i < chosen.length; i++) {
+        selected[row][i] = rows[row][chosen[i]];
+      }
+    }
+    return selected;
   }
 }

@@ -69,12 +69,23 @@ public record Network(Weights shared, Map<String, Weights> subNetworks) {
 
   /** Runs a batch through the network. */
   public Pass run(List<Features> batch) {
-    return new Pass(this, batch);
+    return run(batch, Workspace.NONE);
+  }
+
+  /** The same, in the matrices of the workspace's last pass. */
+  @Internal
+  public Pass run(List<Features> batch, Workspace space) {
+    return new Pass(this, batch, space);
   }
 
   /** The gradient of the examples' summed loss, for the shared part and the sub-networks in use. */
   public Network gradient(List<Example> batch) {
-    return run(batch.stream().map(Example::features).toList())
+    return gradient(batch, Workspace.NONE);
+  }
+
+  @Internal
+  public Network gradient(List<Example> batch, Workspace space) {
+    return run(batch.stream().map(Example::features).toList(), space)
         .backward(batch.stream().map(Example::labels).toList());
   }
 }

@@ -2,6 +2,7 @@ package dev.tidemark.models.network;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.models.Internal;
 import dev.tidemark.models.features.Features;
 import dev.tidemark.models.features.Outlook;
 import dev.tidemark.models.numeric.Curves;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The forward pass of one batch, with its activations kept for backpropagation. The series' layers
@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Pass {
 
   private final List<Features> batch;
+  private final Workspace space;
   private final Weights shared;
   private final TowerPass trunk;
   private final Map<String, TowerPass> towers = new TreeMap<>();
@@ -31,11 +32,9 @@ public final class Pass {
   private final float[][] hidden;
   final QuantileMixtureHead head;
 
-  // For the forecasts that are explained, which most batches have none of.
-  private float @Nullable [][] medianGradient;
-  private float @Nullable [][] medianShares;
-
-  Pass(Network network, List<Features> batch) {
+  Pass(Network network, List<Features> batch, Workspace space) {
+    this.space = space;
+    space.reset();
     this.batch = batch;
     shared = network.shared();
     subNetworks = network.subNetworks();
@@ -51,8 +50,8 @@ public final class Pass {
         members.computeIfAbsent(name, unused -> IntStream.builder()).add(sample);
       }
     }
-    float[][] inputs = MatrixKernels.transpose(bySample, layer(Network.SERIES).inputs());
-    float[][] summary = MatrixKernels.zeros(layer(Network.JOIN).outputs(), samples);
+    float[][] inputs = space.transposed(bySample, layer(Network.SERIES).inputs());
+    float[][] summary = space.zeros(layer(Network.JOIN).outputs(), samples);
     trunk = new TowerPass(shared, IntStream.range(0, samples).toArray(), inputs, summary);
     members.forEach(
         (name, columns) -> {
@@ -66,7 +65,7 @@ public final class Pass {
     float[][] byColumn = new float[horizons * samples][];
     float[] noAnchors = new float[QuantileMixtureHead.ANCHOR_VALUES];
     float[][] anchors = new float[byColumn.length][];
-    joined = MatrixKernels.zeros(summary.length, byColumn.length);
+    joined = space.any(summary.length, byColumn.length);
     for (int index = 0; index < horizons; index++) {
       for (int sample = 0; sample < samples; sample++) {
         List<Outlook> outlooks = batch.get(sample).outlooks();
@@ -79,10 +78,14 @@ public final class Pass {
         System.arraycopy(summary[unit], 0, joined[unit], column(0, index), samples);
       }
     }
-    horizonInputs = MatrixKernels.transpose(byColumn, noHorizon.length);
+    horizonInputs = space.transposed(byColumn, noHorizon.length);
     MatrixKernels.relu(layer(Network.HORIZON).addForward(horizonInputs, joined));
-    hidden = MatrixKernels.relu(layer(Network.HIDDEN).forward(joined));
-    head = new QuantileMixtureHead(layer(Network.OUTPUT).forward(hidden), anchors);
+    hidden = MatrixKernels.relu(forward(Network.HIDDEN, joined));
+    head = new QuantileMixtureHead(forward(Network.OUTPUT, hidden), anchors, space);
+  }
+
+  private float[][] forward(int index, float[][] in) {
+    return layer(index).forward(in, space.any(layer(index).outputs(), in[0].length));
   }
 
   private Layer layer(int index) {
@@ -103,7 +106,7 @@ public final class Pass {
       for (int knot = 0; knot < knots.length; knot++) {
         knots[knot] = head.knot(column(sample, curves.size()), knot);
       }
-      FloatSort.sort(knots, knots.length);
+      FloatSort.sortCurve(knots);
       outlook.clamp(knots, features.standing().warmingUp());
       curves.add(outlook.unscale(features.last(), knots, 0));
     }
@@ -112,27 +115,38 @@ public final class Pass {
 
   /** The gradient of the median of one of a sample's horizons, with respect to its inputs. */
   public Slopes slopes(int sample, int index) {
-    if (medianGradient == null || medianShares == null) {
-      medianGradient = head.medianGradient();
-      medianShares = head.shares(Curves.P50);
+    return slopes(new int[] {sample}, new int[] {index}).get(0);
+  }
+
+  /** The same for several samples, each with its horizon. */
+  @Internal
+  public List<Slopes> slopes(int[] samples, int[] indexes) {
+    if (samples.length == 0) {
+      return List.of();
     }
-    int column = column(sample, index);
-    float[] hiddenGradients =
-        layer(Network.OUTPUT)
-            .inputGradients(
-                MatrixKernels.column(medianGradient, column), unit -> hidden[unit][column] > 0);
-    float[] joinedGradients =
-        layer(Network.HIDDEN).inputGradients(hiddenGradients, unit -> joined[unit][column] > 0);
-    float[] seriesGradients = new float[layer(Network.SERIES).inputs()];
-    trunk.addInputGradients(sample, joinedGradients, seriesGradients);
+    int[] columns =
+        IntStream.range(0, samples.length).map(i -> column(samples[i], indexes[i])).toArray();
+    QuantileMixtureHead own = head.of(columns);
+    float[][] shares = own.shares(Curves.P50);
+    float[][] hiddenGradient =
+        hiddenGradient(own.medianGradient(), MatrixKernels.columns(hidden, columns));
+    float[][] joinedGradient =
+        joinedGradient(hiddenGradient, MatrixKernels.columns(joined, columns));
+    float[][] horizonGradient = layer(Network.HORIZON).backward(joinedGradient, space);
+    float[][] seriesGradient = MatrixKernels.zeros(layer(Network.SERIES).inputs(), samples.length);
+    trunk.addInputGradients(samples, joinedGradient, seriesGradient);
     towers
         .values()
-        .forEach(tower -> tower.addInputGradients(sample, joinedGradients, seriesGradients));
-    return new Slopes(
-        head.knot(column, Curves.P50),
-        MatrixKernels.column(medianShares, column),
-        seriesGradients,
-        layer(Network.HORIZON).inputGradients(joinedGradients, input -> true));
+        .forEach(tower -> tower.addInputGradients(samples, joinedGradient, seriesGradient));
+    return IntStream.range(0, samples.length)
+        .mapToObj(
+            i ->
+                new Slopes(
+                    own.knot(i, Curves.P50),
+                    MatrixKernels.column(shares, i),
+                    MatrixKernels.column(seriesGradient, i),
+                    MatrixKernels.column(horizonGradient, i)))
+        .toList();
   }
 
   /** The gradient of the weights, for each sample's labels. */
@@ -145,11 +159,11 @@ public final class Pass {
     }
     float[][] outputGradient = head.gradient(byColumn);
     Weights gradient = shared.zeros();
-    gradient.layers.get(Network.OUTPUT).addGradient(hidden, outputGradient);
-    float[][] hiddenGradient = hiddenGradient(outputGradient);
-    gradient.layers.get(Network.HIDDEN).addGradient(joined, hiddenGradient);
-    float[][] joinedGradient = joinedGradient(hiddenGradient);
-    gradient.layers.get(Network.HORIZON).addGradient(horizonInputs, joinedGradient);
+    gradient.layers.get(Network.OUTPUT).addGradient(hidden, outputGradient, space);
+    float[][] hiddenGradient = hiddenGradient(outputGradient, hidden);
+    gradient.layers.get(Network.HIDDEN).addGradient(joined, hiddenGradient, space);
+    float[][] joinedGradient = joinedGradient(hiddenGradient, joined);
+    gradient.layers.get(Network.HORIZON).addGradient(horizonInputs, joinedGradient, space);
     float[][] summaryGradient = summaryGradient(joinedGradient);
     trunk.backward(summaryGradient, gradient);
     Map<String, Weights> subGradients = new TreeMap<>();
@@ -161,12 +175,14 @@ public final class Pass {
     return new Network(gradient, subGradients);
   }
 
-  private float[][] hiddenGradient(float[][] outputGradient) {
-    return MatrixKernels.reluBackward(layer(Network.OUTPUT).backward(outputGradient), hidden);
+  private float[][] hiddenGradient(float[][] outputGradient, float[][] active) {
+    return MatrixKernels.reluBackward(
+        layer(Network.OUTPUT).backward(outputGradient, space), active);
   }
 
-  private float[][] joinedGradient(float[][] hiddenGradient) {
-    return MatrixKernels.reluBackward(layer(Network.HIDDEN).backward(hiddenGradient), joined);
+  private float[][] joinedGradient(float[][] hiddenGradient, float[][] active) {
+    return MatrixKernels.reluBackward(
+        layer(Network.HIDDEN).backward(hiddenGradient, space), active);
   }
 
   private float[][] summaryGradient(float[][] joinedGradient) {

@@ -34,7 +34,9 @@ final class QuantileMixtureHead {
   /** Added and taken off again, it rounds to zero what would turn into slow subnormal numbers. */
   private static final float FLUSH = 1e-9f;
 
+  private final Workspace space;
   private final int columns;
+  private final float[][] anchorsByColumn;
   private final float[][] outputs;
   private final float[][] values;
 
@@ -47,15 +49,16 @@ final class QuantileMixtureHead {
   private final float[] weights;
 
   /** Of a row for each output, and each column's anchors. */
-  QuantileMixtureHead(float[][] outputs, float[][] anchorsByColumn) {
+  QuantileMixtureHead(float[][] outputs, float[][] anchorsByColumn, Workspace space) {
+    this.space = space;
+    this.anchorsByColumn = anchorsByColumn;
     columns = anchorsByColumn.length;
     int padded = Math.max(columns, FEWEST_COLUMNS);
     this.outputs = MatrixKernels.withColumns(outputs, padded);
-    values =
-        MatrixKernels.withColumns(MatrixKernels.transpose(anchorsByColumn, ANCHOR_VALUES), padded);
-    known = MatrixKernels.zeros(ANCHORS, padded);
-    totals = MatrixKernels.zeros(Curves.KNOTS, padded);
-    mixed = MatrixKernels.zeros(Curves.KNOTS, padded);
+    values = MatrixKernels.withColumns(space.transposed(anchorsByColumn, ANCHOR_VALUES), padded);
+    known = space.any(ANCHORS, padded);
+    totals = space.zeros(Curves.KNOTS, padded);
+    mixed = space.zeros(Curves.KNOTS, padded);
     widths = new float[padded];
     weights = new float[padded];
     maskUnknownAnchors();
@@ -63,6 +66,14 @@ final class QuantileMixtureHead {
     for (int column = 0; column < columns; column++) {
       widths[column] = FastExp.of(Math.max(-2 * WIDEST, Math.min(outputs[WIDTH][column], WIDEST)));
     }
+  }
+
+  /** The head of some of the columns. */
+  QuantileMixtureHead of(int[] chosen) {
+    return new QuantileMixtureHead(
+        MatrixKernels.columns(outputs, chosen),
+        Arrays.stream(chosen).mapToObj(column -> anchorsByColumn[column]).toArray(float[][]::new),
+        space);
   }
 
   private void maskUnknownAnchors() {
@@ -162,7 +173,7 @@ final class QuantileMixtureHead {
   /** The gradient of the damped pinball loss with respect to the outputs. A NaN label has none. */
   float[][] gradient(float[] labels) {
     float[] damping = damping();
-    float[][] gradient = MatrixKernels.zeros(OUTPUTS, weights.length);
+    float[][] gradient = space.zeros(OUTPUTS, weights.length);
     for (int knot = 0; knot < Curves.KNOTS; knot++) {
       float[] knotGradient = new float[weights.length];
       for (int column = 0; column < columns; column++) {
@@ -184,9 +195,9 @@ final class QuantileMixtureHead {
   float[][] medianGradient() {
     float[] ones = new float[weights.length];
     Arrays.fill(ones, 1);
-    float[][] gradient = MatrixKernels.zeros(OUTPUTS, weights.length);
+    float[][] gradient = space.zeros(OUTPUTS, weights.length);
     addGradient(Curves.P50, ones, gradient);
-    return gradient;
+    return MatrixKernels.withColumns(gradient, columns);
   }
 
   /** It overwrites the knot's gradient. */

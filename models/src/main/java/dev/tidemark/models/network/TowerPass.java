@@ -1,6 +1,7 @@
 package dev.tidemark.models.network;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * The forward pass of one tower: the two layers from the series' inputs to the summary, for the
@@ -17,59 +18,69 @@ final class TowerPass {
     this.weights = weights;
     this.members = members;
     inputs = select(allInputs);
-    units = MatrixKernels.relu(weights.layers.get(Network.SERIES).forward(inputs));
+    units =
+        MatrixKernels.relu(
+            weights
+                .layers
+                .get(Network.SERIES)
+                .forward(
+                    inputs,
+                    MatrixKernels.zeros(
+                        weights.layers.get(Network.SERIES).outputs(), members.length)));
     Layer join = weights.layers.get(Network.JOIN);
-    if (members.length == summary[0].length) {
-      join.addForward(units, summary);
-    } else {
-      scatter(join.forward(units), summary);
+    float[][] own = join.addForward(units, select(summary));
+    for (int row = 0; row < summary.length && members.length < summary[0].length; row++) {
+      for (int i = 0; i < members.length; i++) {
+        summary[row][members[i]] = own[row][i];
+      }
     }
   }
 
   /** Adds the gradient of the two layers to the one given, and returns that. */
   Weights backward(float[][] summaryGradient, Weights gradient) {
     float[][] own = select(summaryGradient);
-    gradient.layers.get(Network.JOIN).addGradient(units, own);
-    gradient.layers.get(Network.SERIES).addGradient(inputs, unitGradient(own));
+    gradient.layers.get(Network.JOIN).addGradient(units, own, Workspace.NONE);
+    gradient
+        .layers
+        .get(Network.SERIES)
+        .addGradient(inputs, unitGradient(own, units), Workspace.NONE);
     return gradient;
   }
 
-  /** Adds the gradient of one sample's inputs, from that of its summary, if it is a member. */
-  void addInputGradients(int sample, float[] summaryGradient, float[] inputGradients) {
-    int column = Arrays.binarySearch(members, sample);
-    if (column >= 0) {
-      float[] unitGradients =
-          weights
-              .layers
-              .get(Network.JOIN)
-              .inputGradients(summaryGradient, unit -> units[unit][column] > 0);
-      MatrixKernels.add(
-          inputGradients,
-          weights.layers.get(Network.SERIES).inputGradients(unitGradients, input -> true));
+  /**
+   * Adds the gradients of some samples' inputs, from those of their summaries. Each has a column.
+   */
+  void addInputGradients(int[] samples, float[][] summaryGradients, float[][] inputGradients) {
+    int[] own =
+        IntStream.range(0, samples.length)
+            .filter(i -> Arrays.binarySearch(members, samples[i]) >= 0)
+            .toArray();
+    if (own.length > 0) {
+      int[] columns =
+          Arrays.stream(own).map(i -> Arrays.binarySearch(members, samples[i])).toArray();
+      float[][] unitGradients =
+          unitGradient(
+              MatrixKernels.columns(summaryGradients, own), MatrixKernels.columns(units, columns));
+      scatter(
+          weights.layers.get(Network.SERIES).backward(unitGradients, Workspace.NONE),
+          own,
+          inputGradients);
     }
   }
 
-  private float[][] unitGradient(float[][] own) {
-    return MatrixKernels.reluBackward(weights.layers.get(Network.JOIN).backward(own), units);
+  private float[][] unitGradient(float[][] summaryGradient, float[][] active) {
+    return MatrixKernels.reluBackward(
+        weights.layers.get(Network.JOIN).backward(summaryGradient, Workspace.NONE), active);
   }
 
   private float[][] select(float[][] all) {
-    if (members.length == all[0].length) {
-      return all;
-    }
-    float[][] selected = MatrixKernels.zeros(all.length, members.length);
-    for (int row = 0; row < all.length; row++) {
-      for (int i = 0; i < members.length; i++) {
-        selected[row][i] = all[row][members[i]];
-      }
-    }
-    return selected;
+    return members.length == all[0].length ? all : MatrixKernels.columns(all, members);
   }
 
-  private void scatter(float[][] own, float[][] all) {
+  private static void scatter(float[][] own, int[] columns, float[][] all) {
     for (int row = 0; row < all.length; row++) {
-      for (int i = 0; i < members.length; i++) {
-        all[row][members[i]] += own[row][i];
+      for (int i = 0; i < columns.length; i++) {
+        all[row][columns[i]] += own[row][i];
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.tidemark.models.numeric;
 
+import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Floats;
 import java.util.stream.IntStream;
 import org.hipparchus.distribution.continuous.NormalDistribution;
@@ -68,6 +69,27 @@ public final class Curves {
     float[] curve = new float[KNOTS];
     for (int knot = 0; knot < KNOTS; knot++) {
       curve[knot] = values[(int) (LEVELS[knot] * count)];
+    }
+    return curve;
+  }
+
+  /** The curve of the values that aren't NaN, which it leaves as they are. */
+  @Internal
+  public static float[] ofKnown(float[] values) {
+    int[] keys = new int[values.length];
+    int count = 0;
+    for (float value : values) {
+      if (!Float.isNaN(value)) {
+        keys[count++] = OrderKeys.of(value);
+      }
+    }
+    if (count == 0) {
+      return Floats.unknown(KNOTS);
+    }
+    OrderKeys.select(keys, 0, count, LEVELS, count);
+    float[] curve = new float[KNOTS];
+    for (int knot = 0; knot < KNOTS; knot++) {
+      curve[knot] = OrderKeys.valueOf(keys[(int) (LEVELS[knot] * count)]);
     }
     return curve;
   }

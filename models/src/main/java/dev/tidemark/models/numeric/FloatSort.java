@@ -2,60 +2,35 @@ package dev.tidemark.models.numeric;
 
 import dev.tidemark.models.Internal;
 
-/**
- * Sorts known values. A series sorts a week of them several times a day, and with a comparison sort
- * that would cost as much as its network.
- */
+/** Sorts values that are known. */
 public final class FloatSort {
-  private static final int SHORT = 40;
-
   private FloatSort() {}
 
   /** Sorts the first {@code count} values, none of them NaN. */
   public static void sort(float[] values, int count) {
-    if (count <= SHORT) {
-      insertionSort(values, count);
-    } else {
-      radixSort(values, count);
+    if (count < 2) {
+      return;
     }
-  }
-
-  private static void insertionSort(float[] values, int count) {
-    for (int i = 1; i < count; i++) {
-      float value = values[i];
-      int at = i;
-      for (; at > 0 && values[at - 1] > value; at--) {
-        values[at] = values[at - 1];
-      }
-      values[at] = value;
-    }
-  }
-
-  private static void radixSort(float[] values, int count) {
     int[] keys = new int[count];
-    int[] spare = new int[count];
     for (int i = 0; i < count; i++) {
-      // Flipped like this, floats order as unsigned integers.
-      int bits = Float.floatToRawIntBits(values[i]);
-      keys[i] = bits ^ ((bits >> 31) | Integer.MIN_VALUE);
+      keys[i] = OrderKeys.of(values[i]);
     }
-    for (int shift = 0; shift < Integer.SIZE; shift += Byte.SIZE) {
-      int[] starts = new int[257];
-      for (int key : keys) {
-        starts[((key >>> shift) & 255) + 1]++;
-      }
-      for (int digit = 0; digit < 256; digit++) {
-        starts[digit + 1] += starts[digit];
-      }
-      for (int key : keys) {
-        spare[starts[(key >>> shift) & 255]++] = key;
-      }
-      int[] sorted = spare;
-      spare = keys;
-      keys = sorted;
-    }
+    OrderKeys.sort(keys, 0, count);
     for (int i = 0; i < count; i++) {
-      values[i] = Float.intBitsToFloat(keys[i] ^ ((~keys[i] >> 31) | Integer.MIN_VALUE));
+      values[i] = OrderKeys.valueOf(keys[i]);
+    }
+  }
+
+  /** By insertion, since a curve's knots are seldom out of order. */
+  @Internal
+  public static void sortCurve(float[] knots) {
+    for (int i = 1; i < knots.length; i++) {
+      float value = knots[i];
+      int at = i;
+      for (; at > 0 && knots[at - 1] > value; at--) {
+        knots[at] = knots[at - 1];
+      }
+      knots[at] = value;
     }
   }
 

@@ -6,7 +6,6 @@ import dev.tidemark.models.learning.Draft;
 import dev.tidemark.models.learning.Observation;
 import dev.tidemark.models.network.Example;
 import dev.tidemark.models.network.Model;
-import dev.tidemark.models.series.Lifetime;
 import dev.tidemark.models.storage.Shelf;
 import java.util.List;
 import java.util.function.Consumer;
@@ -14,7 +13,7 @@ import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /**
- * Keyed by cohort. Trains on a step, and makes each series' raw forecast.
+ * Keyed by cohort. Makes each series' raw forecast, and trains on the step.
  *
  * @param droppedGradients told how many gradients of a step weren't finite
  */
@@ -36,7 +35,20 @@ public record LearnFunction(Model model, Supplier<State> states, LongConsumer dr
   @Override
   public long apply(
       State state, String key, long end, List<Observation> observations, Consumer<Draft> out) {
-    droppedGradients.accept(state.cohort.advance(observations, model, state.examples, out));
-    return Lifetime.expiry(end, observations.get(0).reading().length(), state.cohort.steps());
+    if (!observations.isEmpty()) {
+      applyPart(state, observations, out);
+    }
+    long expiry = state.cohort.expiry();
+    droppedGradients.accept(state.cohort.closeStep(model, state.examples));
+    return expiry;
+  }
+
+  /**
+   * Forecasts from some of a step's observations, ahead of the rest, and returns the expiry. All
+   * earlier steps must have closed.
+   */
+  public long applyPart(State state, List<Observation> part, Consumer<Draft> out) {
+    state.cohort.forecast(part, model, state.examples, out);
+    return state.cohort.expiry();
   }
 }

@@ -61,7 +61,7 @@ public final class Resampler {
       if (named != null && !point.meter().isUse()) {
         owner = named;
       } else {
-        traits = traits.updatedBy(point.traits());
+        update(point.traits());
       }
       if (previous == null || !repeats(point, previous)) {
         distinct.add(point);
@@ -131,7 +131,7 @@ public final class Resampler {
         total.value() < 0 && -total.value() < ROUNDING_ERROR * Math.max(1, magnitude)
             ? 0
             : Math.max(-LARGEST, Math.min(LARGEST, total.value()));
-    traits = traits.updatedBy(new Traits(total.capacity(), null, Map.of(), total.status()));
+    update(new Traits(total.capacity(), null, Map.of(), total.status()));
     count++;
     magnitude += (Math.abs(value) - magnitude) / Math.min(count, 1000);
     return new Reading(
@@ -143,6 +143,16 @@ public final class Resampler {
         owner == null ? traits : traits.ownedBy(owner),
         basis,
         utilization);
+  }
+
+  /**
+   * Equal traits aren't replaced, since what lives from one step to the next is dear to collect.
+   */
+  private void update(Traits later) {
+    Traits updated = traits.updatedBy(later);
+    if (!updated.equals(traits)) {
+      traits = updated;
+    }
   }
 
   private static boolean repeats(Point point, Point previous) {

@@ -20,7 +20,7 @@ class InputTableTest {
 
   @Test
   void theManualListsEveryInput() throws IOException {
-    InputTable table = new InputTable();
+    FeatureSet table = FeatureSet.SHIPPED;
     String list =
         Arrays.stream(Driver.values())
             .map(
@@ -28,9 +28,9 @@ class InputTableTest {
                     "| "
                         + group.label()
                         + " | "
-                        + names(table.series, group)
+                        + names(table.seriesInputs, group)
                         + " | "
-                        + names(table.horizon, group)
+                        + names(table.horizonInputs, group)
                         + " | "
                         + IntStream.range(0, Anchors.POINTS + Anchors.CURVES)
                             .filter(anchor -> Anchors.group(anchor) == group)
@@ -48,16 +48,16 @@ class InputTableTest {
 
   @Test
   void theReleasedCountsAndGroupsFollowFromTheTable() {
-    InputTable table = new InputTable();
+    FeatureSet table = FeatureSet.SHIPPED;
     assertThat(Driver.OF_SERIES_INPUTS)
-        .isEqualTo(table.series.stream().map(Input::group).toList())
+        .isEqualTo(table.seriesInputs.stream().map(Input::group).toList())
         .hasSize(Features.SERIES_INPUTS);
     assertThat(Driver.OF_HORIZON_INPUTS)
-        .isEqualTo(table.horizon.stream().map(Input::group).toList())
+        .isEqualTo(table.horizonInputs.stream().map(Input::group).toList())
         .hasSize(Outlook.INPUTS);
   }
 
-  private static String names(List<? extends Input<?>> inputs, Driver group) {
+  private static String names(List<Input> inputs, Driver group) {
     return inputs.stream()
         .filter(input -> input.group() == group)
         .map(Input::name)

@@ -1,7 +1,6 @@
 package dev.tidemark.models.network;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.tidemark.models.features.Driver;
 import dev.tidemark.models.features.Features;
@@ -14,6 +13,7 @@ import java.time.Instant;
 import java.time.Month;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -131,7 +131,8 @@ class GradientTest {
   void aForecastIsTheSameWhateverSharesItsBatch() {
     Context context = new Context(Month.MAY, DayOfWeek.MONDAY);
     List<Features> batch =
-        examples().stream()
+        Collections.nCopies(3, examples()).stream()
+            .flatMap(List::stream)
             .map(Example::features)
             .map(
                 own ->
@@ -140,10 +141,15 @@ class GradientTest {
     Weights monday = Network.newSubNetwork("MONDAY");
     monday.rows().forEach(row -> perturb(row, new Random(1), 0.1f));
     Network network = new Network(Network.untrained(3), Map.of("MONDAY", monday));
-    Pass together = network.run(batch);
+    Workspace used = new Workspace();
+    network.run(IntStream.range(0, batch.size()).mapToObj(i -> batch.get(7)).toList(), used);
+    Pass together = network.run(batch, used);
+    List<Slopes> slopes =
+        together.slopes(IntStream.range(0, batch.size()).toArray(), new int[batch.size()]);
     for (int i = 0; i < batch.size(); i++) {
-      assertThat(network.run(batch.subList(i, i + 1)).curves(0).get(2))
-          .containsExactly(together.curves(i).get(2), within(1e-4f));
+      Pass alone = network.run(batch.subList(i, i + 1));
+      assertThat(alone.curves(0).get(2)).containsExactly(together.curves(i).get(2));
+      assertThat(alone.slopes(0, 0).seriesInputs()).containsExactly(slopes.get(i).seriesInputs());
     }
   }
 

@@ -3,6 +3,7 @@ package dev.tidemark.models.numeric;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.tidemark.models.storage.Floats;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -11,7 +12,7 @@ class CurvesTest {
   @Test
   void sortingAgreesWithTheLibrarys() {
     Random random = new Random(1);
-    for (int size = 0; size < 300; size += 7) {
+    for (int size = 0; size < 100; size++) {
       float[] values = new float[size];
       for (int i = 0; i < size; i++) {
         values[i] = (float) (random.nextGaussian() * Math.pow(10, random.nextInt(20) - 10));
@@ -20,6 +21,25 @@ class CurvesTest {
       Arrays.sort(expected);
       FloatSort.sort(values, size);
       assertThat(values).containsExactly(expected);
+    }
+  }
+
+  @Test
+  void selectingGivesTheCurveThatSortingDoes() {
+    Random random = new Random(2);
+    for (int trial = 0; trial < 500; trial++) {
+      float[] values = new float[trial < 100 ? trial : random.nextInt(3000)];
+      int kinds = 1 + random.nextInt(trial % 2 == 0 ? 5 : 5000);
+      for (int i = 0; i < values.length; i++) {
+        values[i] =
+            random.nextInt(10) == 0
+                ? Float.NaN
+                : (trial % 3 == 0 ? i % kinds : random.nextInt(kinds)) - kinds / 3f;
+      }
+      float[] curve = Curves.ofKnown(values);
+
+      assertThat(Arrays.toString(curve))
+          .isEqualTo(Arrays.toString(Curves.of(values, Floats.compact(values))));
     }
   }
 

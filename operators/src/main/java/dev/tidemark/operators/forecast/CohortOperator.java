@@ -22,10 +22,7 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
   /** A batch's examples and their activations, for each horizon. */
   private static final long TRAINING_BYTES = 64 * 5000;
 
-  /**
-   * A step is on the heap whole, and twice while it is read from RocksDB. The series have half the
-   * heap or more.
-   */
+  /** A page of a step is on the heap twice while it is read from RocksDB, beside the series. */
   private static final int HEAP_OVER_STEP = 4;
 
   private transient Map<OpenStep, StepSize> sizes;
@@ -42,7 +39,7 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
     super(room.atMost(COHORTS_ON_HEAP));
   }
 
-  /** Takes a step, and returns when the cohort expires. */
+  /** Takes a step, or the rest of it, and returns when the cohort expires. */
   abstract long advance(M cohort, long end, List<Observation> observations, Consumer<Draft> out);
 
   @Override
@@ -59,7 +56,7 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
   }
 
   @Override
-  protected final void onValue(long end, Observation observation) {
+  protected void onValue(long end, Observation observation) throws Exception {
     StepSize size = sizes.computeIfAbsent(new OpenStep(key(), end), unused -> new StepSize());
     size.series++;
     size.horizons = Math.max(size.horizons, observation.features().outlooks().size());
@@ -67,11 +64,15 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
   }
 
   @Override
-  protected final void beforeClosing(long end) {
+  protected void beforeClosing(long end) throws Exception {
     StepSize size = sizes.remove(new OpenStep(key(), end));
     if (size != null) {
+      // Training needs twice its bytes, and as much again once the series crowd the heap.
+      long training = 2 * TRAINING_BYTES * size.horizons;
       HeapShortage.require(
-          HEAP_OVER_STEP * size.bytes + 2 * TRAINING_BYTES * size.horizons,
+          HEAP_OVER_STEP * Math.min(size.bytes, pageBytes())
+              + training
+              + Math.min(size.bytes, training),
           heapBytes(),
           () ->
               String.format(
@@ -95,13 +96,10 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
 
   @Override
   protected final void closeStep(long end, List<Observation> observations) throws Exception {
-    update(
-        end,
-        cohort ->
-            advance(
-                cohort,
-                end,
-                observations,
-                draft -> output.collect(new StreamRecord<>(draft, end))));
+    update(end, cohort -> advance(cohort, end, observations, draftsOf(end)));
+  }
+
+  final Consumer<Draft> draftsOf(long end) {
+    return draft -> output.collect(new StreamRecord<>(draft, end));
   }
 }

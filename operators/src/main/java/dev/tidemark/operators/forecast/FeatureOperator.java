@@ -85,6 +85,7 @@ public final class FeatureOperator extends RememberingOperator<Reading, Observat
     Reading reading = record.getValue();
     horizons =
         reading.series().kind() == Kind.POOL ? schedule.horizonsOf(reading.series()).length : 0;
+    sizeForHistories(reading.end());
     apply(function, reading.end(), List.of(reading));
   }
 

@@ -11,6 +11,7 @@ import dev.tidemark.models.network.Adam;
 import dev.tidemark.models.network.Example;
 import dev.tidemark.models.network.Model;
 import dev.tidemark.models.network.ModelSpec;
+import dev.tidemark.models.numeric.FastestKernels;
 import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.operators.metrics.Tally;
 import dev.tidemark.operators.state.Format;
@@ -36,11 +37,17 @@ import org.apache.flink.util.function.SerializableSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The default model. Its network's parts and its examples are stored one by one. */
+/**
+ * The default model. Its network's parts and its examples are stored one by one. A large cohort's
+ * step is forecast in parts, as it comes, so it is never on the heap whole.
+ */
 public final class LearnOperator extends CohortOperator<Cohort> {
   private static final long serialVersionUID = 1;
 
   private static final Logger LOG = LoggerFactory.getLogger(LearnOperator.class);
+
+  private static final int PART = 256;
+  private static final long PAGE_BYTES = 4 << 20;
 
   private final SerializableSupplier<Model> models;
   private transient Model model;
@@ -101,6 +108,9 @@ public final class LearnOperator extends CohortOperator<Cohort> {
   @Override
   public void open() throws Exception {
     super.open();
+    LOG.info(
+        "The models run on the {} kernels.",
+        FastestKernels.areVectorKernels() ? "vector" : "plain");
     caches = new HashMap<>();
     function =
         new LearnFunction(
@@ -129,21 +139,45 @@ public final class LearnOperator extends CohortOperator<Cohort> {
           model.spec().changesFrom(restoredSpec));
     }
     UnaryOperator<Features> converter = model.spec().layout().converterFrom(restoredSpec.layout());
-    convertRestored(
-        observation ->
-            new Observation(
-                observation.reading(),
-                converter.apply(observation.features()),
-                observation.ownCohort()));
+    convertRestored(observation -> observation.converted(converter));
+  }
+
+  @Override
+  protected long pageBytes() {
+    return PAGE_BYTES;
+  }
+
+  @Override
+  protected void onValue(long end, Observation observation) throws Exception {
+    super.onValue(end, observation);
+    if (hasClosedBefore(observation.reading().time())) {
+      forecast(end, openSteps().takeFromHeap(end, PART));
+    }
+  }
+
+  @Override
+  protected void beforeClosing(long end) throws Exception {
+    super.beforeClosing(end);
+    openSteps().takePages(end, page -> forecast(end, page));
+  }
+
+  private void forecast(long end, List<Observation> part) throws Exception {
+    if (!part.isEmpty()) {
+      update(end, cohort -> function.applyPart(stateOf(cohort), part, draftsOf(end)));
+    }
   }
 
   @Override
   long advance(Cohort cohort, long end, List<Observation> observations, Consumer<Draft> out) {
-    ExampleCache cache =
+    return function.apply(stateOf(cohort), key(), end, observations, out);
+  }
+
+  private LearnFunction.State stateOf(Cohort cohort) {
+    return new LearnFunction.State(
+        cohort,
         caches.computeIfAbsent(
             key(),
-            unused -> new ExampleCache(examples, () -> budget().exampleBytes() / caches.size()));
-    return function.apply(new LearnFunction.State(cohort, cache), key(), end, observations, out);
+            unused -> new ExampleCache(examples, () -> budget().exampleBytes() / caches.size())));
   }
 
   @Override

@@ -30,9 +30,6 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 public final class ResampleOperator extends ClosingOperator<Reading, Resampler> {
   private static final long serialVersionUID = 1;
 
-  /** For each series that fits there. Partitions are seldom at the same step. */
-  private static final long OPEN_BYTES = 4000;
-
   private final ResampleFunction function;
   private final TreeMap<String, String> pinned;
   private transient StepBuffer<StepPoints> open;
@@ -83,7 +80,7 @@ public final class ResampleOperator extends ClosingOperator<Reading, Resampler> 
   @Override
   public void open() throws Exception {
     super.open();
-    open = buffer(Formats.STEP_POINTS, OPEN_BYTES * seriesThatFit(), StepPoints::heapBytes);
+    open = buffer(Formats.STEP_POINTS, Long.MAX_VALUE, StepPoints::heapBytes);
     uncombined = buffer(Formats.SAMPLE, 0);
     getMetricGroup().gauge("series", this::keys);
   }

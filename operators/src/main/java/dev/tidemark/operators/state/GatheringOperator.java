@@ -2,8 +2,6 @@ package dev.tidemark.operators.state;
 
 import dev.tidemark.models.Internal;
 import java.util.List;
-import java.util.NavigableSet;
-import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
@@ -17,7 +15,6 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
   private static final long SMALL_VALUE_BYTES = 600;
 
   private transient StepBuffer<I> open;
-  private transient NavigableSet<Long> openEnds;
 
   protected GatheringOperator(Room room) {
     super(room);
@@ -33,20 +30,32 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
     return SMALL_VALUE_BYTES;
   }
 
-  /** Called, under its key, for each value that comes. */
+  /** How much of a step can be read from RocksDB apart from the rest. */
   @Internal
-  protected void onValue(long end, I value) {}
+  protected long pageBytes() {
+    return Long.MAX_VALUE;
+  }
+
+  /** For an operator that takes some of a step before it closes. */
+  @Internal
+  protected final StepBuffer<I> openSteps() {
+    return open;
+  }
+
+  /** Called, under its key, when a value has been added. */
+  @Internal
+  protected void onValue(long end, I value) throws Exception {}
 
   /** Called, under its key, before a step's values are brought onto the heap. */
   @Internal
-  protected void beforeClosing(long end) {}
+  protected void beforeClosing(long end) throws Exception {}
 
   /** Called under the step's key, with its values in no particular order. */
   protected abstract void closeStep(long end, List<I> values) throws Exception;
 
   @Override
   protected final void closeStep(long end) throws Exception {
-    openEnds.remove(end);
+
     beforeClosing(end);
     closeStep(end, open.take(end));
   }
@@ -54,8 +63,8 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
   @Override
   public void open() throws Exception {
     super.open();
-    openEnds = new TreeSet<>();
-    open = buffer(inputFormat(), budget().openStepBytes(), this::bytesOf);
+
+    open = buffer(inputFormat(), pageBytes(), this::bytesOf);
   }
 
   /**
@@ -69,14 +78,8 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
   @Override
   public final void processElement(StreamRecord<I> record) throws Exception {
     long end = stepEnd(record.getValue());
-    onValue(end, record.getValue());
-    // Spilling the step that closes next saves little, since a key's values are then read back
-    // whole.
-    openEnds.add(end);
-    open.add(
-        end,
-        record.getValue(),
-        end == openEnds.first() ? budget().nextStepBytes() : budget().openStepBytes());
+    open.add(end, record.getValue());
     closeAt(end);
+    onValue(end, record.getValue());
   }
 }

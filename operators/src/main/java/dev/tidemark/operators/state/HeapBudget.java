@@ -4,9 +4,8 @@ import dev.tidemark.models.Internal;
 import java.util.Locale;
 
 /**
- * How a subtask divides the heap that it shares with other slots. The series have half, a stage's
- * open steps an eighth or, for the next to close, a quarter, and examples a sixteenth. Only Learn's
- * open steps come near their share.
+ * How a subtask divides the heap that it shares with other slots. The series have three fifths, and
+ * examples and each stage's open steps a sixteenth. The rest is for timers and for garbage.
  */
 @Internal
 public record HeapBudget(long heapBytes, int slots, Room room) {
@@ -16,16 +15,43 @@ public record HeapBudget(long heapBytes, int slots, Room room) {
    */
   private static final long HEAP_PER_KEY = 4 * 1000;
 
+  private static final double SERIES_SHARE = 0.6;
+  private static final int MOST_THAT_FIT = 100_000_000;
+
+  /** With all their state. */
   int seriesThatFit() {
-    return room.seriesThatFit(heapBytes, slots);
+    return (int) Math.min(MOST_THAT_FIT, seriesBytes() / room.seriesBytes());
+  }
+
+  /**
+   * When the series that report don't all fit, their histories come first, since those take ten
+   * times as many reads.
+   */
+  long historiesThatFit(long reporting) {
+    return Math.min(
+        MOST_THAT_FIT,
+        Math.min(seriesBytes() / room.historyBytes(), Math.max(seriesThatFit(), reporting)));
+  }
+
+  /** For how many series the calibration and the watch fit beside those histories. */
+  long recordsThatFit(long reporting) {
+    return reporting <= seriesThatFit() || room.historyBytes() == room.seriesBytes()
+        ? seriesThatFit()
+        : (seriesBytes() - historiesThatFit(reporting) * room.historyBytes())
+            / (room.seriesBytes() - room.historyBytes());
+  }
+
+  private long seriesBytes() {
+    return (long) (SERIES_SHARE * heapBytes / slots);
+  }
+
+  /** The heap that so many series fit in. */
+  long heapFor(long series) {
+    return (long) Math.ceil(series * room.seriesBytes() / SERIES_SHARE);
   }
 
   long openStepBytes() {
-    return heapBytes / slots / 8;
-  }
-
-  long nextStepBytes() {
-    return heapBytes / slots / 4;
+    return heapBytes / slots / 16;
   }
 
   public long exampleBytes() {
@@ -55,6 +81,6 @@ public record HeapBudget(long heapBytes, int slots, Room room) {
   }
 
   private String heapAtFullSpeed(long keys) {
-    return HeapShortage.megabytes(room.heapFor(keys * slots));
+    return HeapShortage.megabytes(heapFor(keys * slots));
   }
 }

@@ -14,7 +14,7 @@ final class KeyCache<M> {
 
   private final Map<String, Held<M>> entries = new LinkedHashMap<>(16, 0.75f, true);
   private final int mostKeys;
-  private final long mostBytes;
+  private long mostBytes;
   private long bytes;
 
   interface Writer<M> {
@@ -42,15 +42,27 @@ final class KeyCache<M> {
       if (eldest == null || eldest.getValue().usedAt + IDLE >= now) {
         return false;
       }
-      if (eldest.getValue().changed) {
-        writer.write(eldest.getKey(), eldest.getValue());
-      }
-      remove(eldest.getKey());
+      evict(eldest, writer);
     }
     held.heapBytes = size;
     bytes += size;
     entries.put(key, held);
     return true;
+  }
+
+  /** Keys that no longer fit are written out. */
+  void resize(long newBytes, Writer<M> writer) throws Exception {
+    mostBytes = newBytes;
+    while (bytes > mostBytes) {
+      evict(entries.entrySet().iterator().next(), writer);
+    }
+  }
+
+  private void evict(Map.Entry<String, Held<M>> entry, Writer<M> writer) throws Exception {
+    if (entry.getValue().changed) {
+      writer.write(entry.getKey(), entry.getValue());
+    }
+    remove(entry.getKey());
   }
 
   void remove(String key) {

@@ -2,7 +2,6 @@ package dev.tidemark.operators.state;
 
 import dev.tidemark.models.Internal;
 import dev.tidemark.models.pipeline.StepFunction;
-import dev.tidemark.operators.metrics.Tally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -27,19 +26,10 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * An operator with cached keyed state: one model object for each key, in a write-back cache with a
- * time to live.
- *
- * <p>Decoding and encoding a model at every step would cost more than running it. So as many as fit
- * stay on the heap and are written to RocksDB only for a checkpoint; any others are read and
- * written each time. While checkpoints come as often as steps, every change must be written anyway,
- * so it is written at once and the checkpoint doesn't hold the thread.
- */
+/** An operator with one model object for each key, in a {@link CachedState} with a time to live. */
 public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperator<O>
     implements OneInputStreamOperator<I, O>, Triggerable<String, String> {
   private static final long serialVersionUID = 1;
@@ -48,22 +38,14 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   private static final Logger LOG = LoggerFactory.getLogger(RememberingOperator.class);
 
-  /** A key may be woken by a timer too in the step that brings its record. */
-  private static final int UPDATES_PER_STEP = 2;
-
   private final Room room;
   private transient HeapBudget budget;
-  private transient Tally misses;
-  private transient long warnedAtKeys;
-
-  private transient KeyCache<M> heap;
-  private transient ValueState<Held<M>> stored;
+  private transient CachedState<M> cache;
+  private transient ReportingSeries reporting;
   private transient InternalTimerService<String> timers;
-  private transient volatile long keys;
   private transient List<StepBuffer<?>> buffers;
+  private transient long warnedAtKeys;
   private transient boolean timersLeftOut;
-  private transient long updatesSinceCheckpoint;
-  private transient boolean writingThrough;
 
   /** One step's work on a key's model, which it may change. */
   protected interface Work<M> {
@@ -98,17 +80,34 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
             .getConfiguration()
             .get(TaskManagerOptions.NUM_TASK_SLOTS);
     budget = new HeapBudget(heapBytes(), slots, room);
-    heap = new KeyCache<>(room.most(), seriesThatFit() * room.seriesBytes());
-    misses = new Tally(getRuntimeContext(), "cacheMisses");
+    reporting = new ReportingSeries();
     buffers = new ArrayList<>();
-    stored =
+    ValueState<Held<M>> stored =
         getPartitionedState(new ValueStateDescriptor<>(format().name(), format().serializer()));
     // One service for both kinds of timer, since only within a service do they fire in time order.
     timers = getInternalTimerService("timers", StringSerializer.INSTANCE, this);
     try (Stream<Object> restored =
         getKeyedStateBackend().getKeys(format().name(), VoidNamespace.INSTANCE)) {
-      keys = restored.count();
+      cache =
+          new CachedState<>(
+              this,
+              stored,
+              restored.count(),
+              new KeyCache<>(
+                  room.most(), budget.historiesThatFit(Long.MAX_VALUE) * room.seriesBytes()));
     }
+  }
+
+  /** Counts a series' record of a step, and gives the cache the histories' share of the heap. */
+  @Internal
+  protected final void sizeForHistories(long stepEnd) throws Exception {
+    cache.resize(budget.historiesThatFit(reporting.count(stepEnd)) * room.seriesBytes());
+  }
+
+  /** The same, with what the histories leave. */
+  @Internal
+  protected final void sizeForRecords(long stepEnd) throws Exception {
+    cache.resize(budget.recordsThatFit(reporting.count(stepEnd)) * room.seriesBytes());
   }
 
   @Internal
@@ -130,6 +129,7 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
    */
   @Internal
   protected final void checkHeapForSeries() {
+    long keys = keys();
     budget.requireRoomForTimers(keys);
     if (keys > Math.max(seriesThatFit(), 2 * warnedAtKeys)) {
       warnedAtKeys = keys;
@@ -139,7 +139,7 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   /** How many keys are remembered. */
   protected final long keys() {
-    return keys;
+    return cache.keys();
   }
 
   @Internal
@@ -154,16 +154,27 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   /** A buffer that is saved with the operator. */
   protected final <T> StepBuffer<T> buffer(Format<T> format, int onHeap) throws Exception {
-    return buffer(format, onHeap, value -> 1);
+    return saved(
+        new StepBuffer<>(getKeyedStateBackend(), format, onHeap, Long.MAX_VALUE, value -> 1));
   }
 
-  /** The same, for values whose sizes differ. Their sum on the heap is bounded. */
+  /** The same, for values whose bytes differ, with a stage's share of the heap. */
   @Internal
-  protected final <T> StepBuffer<T> buffer(Format<T> format, long onHeap, ToLongFunction<T> size)
-      throws Exception {
-    StepBuffer<T> buffer = new StepBuffer<>(getKeyedStateBackend(), format, onHeap, size);
+  protected final <T> StepBuffer<T> buffer(
+      Format<T> format, long pageBytes, ToLongFunction<T> bytes) throws Exception {
+    return saved(
+        new StepBuffer<>(getKeyedStateBackend(), format, budget.openStepBytes(), pageBytes, bytes));
+  }
+
+  private <T> StepBuffer<T> saved(StepBuffer<T> buffer) {
     buffers.add(buffer);
     return buffer;
+  }
+
+  /** Whether every step that ends before a time has closed. */
+  @Internal
+  protected final boolean hasClosedBefore(long time) {
+    return timers.currentWatermark() >= time - 1;
   }
 
   protected final void closeAt(long stepEnd) {
@@ -177,35 +188,21 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   /** Works on the current key's model for the step that ends at this time. */
   protected final void update(long stepEnd, Work<M> work) throws Exception {
-    Held<M> held = find();
+    Held<M> held = cache.find();
     // A timer may or may not have fired by now. The result mustn't depend on which.
     if (held != null && stepEnd > held.expiry) {
-      forget();
+      cache.forget();
       held = null;
     }
     boolean fresh = held == null;
     if (held == null) {
-      held = new Held<>(create(), stepEnd);
-      setKeys(keys + 1);
+      held = cache.create(stepEnd);
     }
     held.expiry = work.applyTo(held.memory);
     if (fresh) {
       timers.registerEventTimeTimer(EXPIRY, held.expiry + 1);
     }
-    held.changed = true;
-    if (!heap.admit(
-        key(), held, room.bytesWith(horizons()), timers.currentWatermark(), this::saveUnder)) {
-      misses.increment();
-      save(held);
-    } else if (writingThrough) {
-      save(held);
-    }
-    updatesSinceCheckpoint++;
-    writingThrough &= isWithinOneStepOfCheckpoint();
-  }
-
-  private boolean isWithinOneStepOfCheckpoint() {
-    return updatesSinceCheckpoint <= UPDATES_PER_STEP * keys;
+    cache.put(held, room.bytesWith(horizons()), timers.currentWatermark());
   }
 
   /** Runs a step function on the current key's state, and sets the timer that it asks for. */
@@ -244,9 +241,9 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
       closeStep(timer.getTimestamp());
     } else if (!EndOfInput.isReached(timers.currentWatermark())) {
       // The end of the input is no silence. Otherwise the timer moves on, rather than at each step.
-      Held<M> held = find();
+      Held<M> held = cache.find();
       if (held != null && held.expiry < timer.getTimestamp()) {
-        forget();
+        cache.forget();
       } else if (held != null) {
         timers.registerEventTimeTimer(EXPIRY, held.expiry + 1);
       }
@@ -280,47 +277,7 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
     for (StepBuffer<?> buffer : buffers) {
       buffer.flush();
     }
-    heap.writeChanged(this::saveUnder);
-    writingThrough = isWithinOneStepOfCheckpoint();
-    updatesSinceCheckpoint = 0;
-  }
-
-  private @Nullable Held<M> find() throws Exception {
-    Held<M> held = heap.get(key());
-    if (held == null) {
-      held = stored.value();
-      if (held != null) {
-        loadParts(held.memory);
-      }
-    }
-    return held;
-  }
-
-  private void saveUnder(String key, Held<M> held) throws Exception {
-    Object current = getCurrentKey();
-    setCurrentKey(key);
-    save(held);
-    if (current != null) {
-      setCurrentKey(current);
-    }
-  }
-
-  private void save(Held<M> held) throws Exception {
-    saveParts(held.memory);
-    stored.update(held);
-    held.changed = false;
-  }
-
-  private void forget() throws Exception {
-    heap.remove(key());
-    stored.clear();
-    clearParts();
-    setKeys(keys - 1);
-  }
-
-  // Only the task's thread writes the count; the metrics thread reads it.
-  private void setKeys(long count) {
-    keys = count;
+    cache.checkpoint();
   }
 
   protected final String key() {

@@ -5,9 +5,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
-import java.util.Objects;
-import java.util.TreeSet;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
@@ -17,57 +16,80 @@ import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.util.function.ThrowingConsumer;
 
 /**
  * Holds each key's values until their step closes. They wait on the heap, and go to RocksDB only
  * when there are too many or a checkpoint is taken.
  */
 public final class StepBuffer<T> {
+  /**
+   * A page's number lies above its step's end in the namespace. Times have no more bits until the
+   * year 2527.
+   */
+  private static final int TIME_BITS = 44;
+
   private record Slot(String key, long stepEnd) {}
 
   private final KeyedStateBackend<String> backend;
   private final ListStateDescriptor<T> descriptor;
   private final long heapCapacity;
+  private final long pageSize;
   private final ToLongFunction<T> size;
   private final Map<Slot, List<T>> heap = new HashMap<>();
 
-  /** The steps that may have values in RocksDB, where even a lookup that finds nothing is dear. */
-  private final NavigableSet<Long> spilled = new TreeSet<>();
+  /**
+   * The steps that may have values in RocksDB, where even a lookup that finds nothing is dear, and
+   * the size of those.
+   */
+  private final NavigableMap<Long, Long> spilled = new TreeMap<>();
 
   private long onHeap;
 
+  /** In RocksDB a step is divided into pages of about so much, which can be read one at a time. */
   StepBuffer(
       KeyedStateBackend<String> backend,
       Format<T> format,
       long heapCapacity,
+      long pageSize,
       ToLongFunction<T> size)
       throws Exception {
     this.size = size;
+    this.pageSize = pageSize;
     this.backend = backend;
     this.descriptor = new ListStateDescriptor<>("open-" + format.name(), format.serializer());
     this.heapCapacity = heapCapacity;
     backend.getOrCreateKeyedState(LongSerializer.INSTANCE, descriptor);
     try (Stream<Tuple2<String, Long>> restored =
         backend.getKeysAndNamespaces(descriptor.getName())) {
-      restored.forEach(slot -> spilled.add(slot.f1));
+      restored.forEach(
+          slot ->
+              spilled.merge(
+                  slot.f1 % (1L << TIME_BITS), slot.f1 / (1L << TIME_BITS) * pageSize, Math::max));
     }
   }
 
   /** Adds a value under the current key. */
   public void add(long stepEnd, T value) throws Exception {
-    add(stepEnd, value, heapCapacity);
-  }
-
-  /** The same, with another bound on the heap that all values take. */
-  void add(long stepEnd, T value, long capacity) throws Exception {
-    if (onHeap < capacity) {
+    if (onHeap < heapCapacity) {
       heap.computeIfAbsent(new Slot(backend.getCurrentKey(), stepEnd), unused -> new ArrayList<>(1))
           .add(value);
       onHeap += size.applyAsLong(value);
     } else {
-      spilled.add(stepEnd);
-      stored(stepEnd).add(value);
+      spill(stepEnd, List.of(value));
     }
+  }
+
+  private void spill(long stepEnd, List<T> values) throws Exception {
+    long total = spilled.getOrDefault(stepEnd, 0L);
+    for (int from = 0, to = 0; from < values.size(); from = to) {
+      long number = total / pageSize;
+      for (; to < values.size() && total / pageSize == number; to++) {
+        total += size.applyAsLong(values.get(to));
+      }
+      page(stepEnd, number).addAll(values.subList(from, to));
+    }
+    spilled.put(stepEnd, total);
   }
 
   /**
@@ -90,23 +112,41 @@ public final class StepBuffer<T> {
 
   /** Removes the current key's values for a step, and returns them in no particular order. */
   public List<T> take(long stepEnd) throws Exception {
-    List<T> values =
-        Objects.requireNonNullElseGet(
-            heap.remove(new Slot(backend.getCurrentKey(), stepEnd)), ArrayList::new);
+    List<T> values = takeFromHeap(stepEnd, 0);
+    takePages(stepEnd, values::addAll);
+    return values;
+  }
+
+  /** Removes those that are on the heap, if they are at least so many. */
+  @Internal
+  public List<T> takeFromHeap(long stepEnd, int fewest) {
+    Slot slot = new Slot(backend.getCurrentKey(), stepEnd);
+    List<T> values = heap.get(slot);
+    if (values == null || values.size() < fewest) {
+      return new ArrayList<>();
+    }
+    heap.remove(slot);
     for (T value : values) {
       onHeap -= size.applyAsLong(value);
     }
-    // Steps close in order of time.
-    spilled.headSet(stepEnd).clear();
-    if (spilled.contains(stepEnd)) {
-      ListState<T> stored = stored(stepEnd);
-      Iterable<T> more = stored.get();
-      if (more != null) {
-        more.forEach(values::add);
-        stored.clear();
+    return values;
+  }
+
+  /** Removes those that are in RocksDB, a page at a time. Steps must be taken in order of time. */
+  @Internal
+  public void takePages(long stepEnd, ThrowingConsumer<List<T>, Exception> out) throws Exception {
+    spilled.headMap(stepEnd).clear();
+    Long total = spilled.get(stepEnd);
+    for (long number = 0; total != null && number <= total / pageSize; number++) {
+      ListState<T> page = page(stepEnd, number);
+      Iterable<T> stored = page.get();
+      if (stored != null) {
+        List<T> values = new ArrayList<>();
+        stored.forEach(values::add);
+        page.clear();
+        out.accept(values);
       }
     }
-    return values;
   }
 
   void convertStored(UnaryOperator<T> converter) throws Exception {
@@ -126,14 +166,17 @@ public final class StepBuffer<T> {
   void flush() throws Exception {
     for (Map.Entry<Slot, List<T>> entry : heap.entrySet()) {
       backend.setCurrentKey(entry.getKey().key);
-      spilled.add(entry.getKey().stepEnd);
-      stored(entry.getKey().stepEnd).addAll(entry.getValue());
+      spill(entry.getKey().stepEnd, entry.getValue());
     }
     heap.clear();
     onHeap = 0;
   }
 
-  private ListState<T> stored(long stepEnd) throws Exception {
-    return backend.getPartitionedState(stepEnd, LongSerializer.INSTANCE, descriptor);
+  private ListState<T> page(long stepEnd, long number) throws Exception {
+    return stored(stepEnd + (number << TIME_BITS));
+  }
+
+  private ListState<T> stored(long namespace) throws Exception {
+    return backend.getPartitionedState(namespace, LongSerializer.INSTANCE, descriptor);
   }
 }

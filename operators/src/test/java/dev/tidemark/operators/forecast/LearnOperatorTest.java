@@ -9,6 +9,7 @@ import dev.tidemark.models.learning.Draft;
 import dev.tidemark.models.learning.Observation;
 import dev.tidemark.models.network.Model;
 import dev.tidemark.models.numeric.Curves;
+import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.models.series.Basis;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
@@ -17,10 +18,19 @@ import dev.tidemark.operators.Harness;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.Room;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.util.function.SerializableSupplier;
+import org.apache.flink.util.function.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
 
 class LearnOperatorTest {
@@ -59,6 +69,69 @@ class LearnOperatorTest {
     }
   }
 
+  @Test
+  void aLargeStepIsForecastAsItComesAndTheSameInAnyOrder() throws Exception {
+    Model model = Model.shipped();
+    List<List<Observation>> steps = new ArrayList<>();
+    for (int step = 1; step <= 16; step++) {
+      List<Observation> own = new ArrayList<>();
+      for (int series = 0; series < 600; series++) {
+        own.add(observation(model, "host-" + series, step));
+      }
+      steps.add(own);
+    }
+    Set<String> expected = new HashSet<>();
+    LearnFunction.State whole = LearnFunction.State.inMemory();
+    steps.forEach(
+        step ->
+            whole
+                .cohort()
+                .advance(
+                    new ArrayList<>(step),
+                    model,
+                    whole.examples(),
+                    draft -> expected.add(text(draft))));
+    assertThat(whole.cohort().parts()).as("it has trained").isNotEmpty();
+
+    List<Draft> drafts = new ArrayList<>();
+    Random random = new Random(1);
+    steps.forEach(step -> Collections.shuffle(step, random));
+    OperatorSubtaskState saved;
+    try (var first = harness(Model::shipped, null)) {
+      for (int step = 1; step <= 10; step++) {
+        first.processWatermark(step * HOUR - 1);
+        send(first, steps.get(step - 1).subList(0, step < 10 ? 600 : 400));
+      }
+      assertThat(first.extractOutputValues()).as("a part of the open step").hasSize(9 * 600 + 256);
+      // Later steps must wait, and fill more than one page.
+      steps.subList(10, 16).forEach(ThrowingConsumer.unchecked(step -> send(first, step)));
+      saved = first.snapshot(1, 1);
+      drafts.addAll(first.extractOutputValues());
+    }
+    try (var restarted = harness(Model::shipped, saved)) {
+      send(restarted, steps.get(9).subList(400, 600));
+      restarted.processWatermark(17 * HOUR - 1);
+      drafts.addAll(restarted.extractOutputValues());
+    }
+
+    assertThat(drafts).hasSize(16 * 600);
+    assertThat(drafts.stream().map(LearnOperatorTest::text).filter(text -> !expected.remove(text)))
+        .isEmpty();
+  }
+
+  private static void send(Harness<Observation, Draft> harness, List<Observation> observations)
+      throws Exception {
+    for (Observation observation : observations) {
+      harness.processElement(observation, 0);
+    }
+  }
+
+  private static String text(Draft draft) {
+    return draft.reading()
+        + Arrays.toString(draft.horizons().get(0).network())
+        + draft.explanation();
+  }
+
   private static Harness<Observation, Draft> harness(
       SerializableSupplier<Model> model, OperatorSubtaskState saved) throws Exception {
     return new Harness<>(
@@ -72,11 +145,11 @@ class LearnOperatorTest {
             step * HOUR,
             HOUR,
             step,
-            step % 7,
+            Math.floorMod(step * name.hashCode(), 7),
             Traits.NONE,
             new Basis(step * HOUR, step * HOUR, 1, 0, false));
     SeriesMemory memory = memories.computeIfAbsent(name, unused -> new SeriesMemory());
-    memory.observe(timeline, reading, new int[] {1});
+    memory.observe(timeline, reading, IntStream.rangeClosed(1, 8).toArray());
     return new Observation(reading, model.features().of(timeline, memory));
   }
 }

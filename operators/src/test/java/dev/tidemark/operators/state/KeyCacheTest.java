@@ -32,4 +32,16 @@ class KeyCacheTest {
         .containsExactly(true, true, false);
     assertThat(written).containsExactly("a", "c");
   }
+
+  @Test
+  void aCacheThatShrinksWritesOutTheKeysThatWereUsedFirst() throws Exception {
+    for (String key : List.of("a", "b", "c")) {
+      use(key, 10, 0);
+    }
+
+    cache.resize(15, (name, state) -> written.add(name));
+
+    assertThat(written).containsExactly("a", "b");
+    assertThat(List.of(use("a", 10, 0), use("c", 10, 0))).containsExactly(false, true);
+  }
 }

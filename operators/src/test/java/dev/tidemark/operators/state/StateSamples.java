@@ -23,6 +23,7 @@ import dev.tidemark.models.features.FeatureSet;
 import dev.tidemark.models.features.History;
 import dev.tidemark.models.features.SeriesMemory;
 import dev.tidemark.models.features.ThesisInputs;
+import dev.tidemark.models.features.Timeline;
 import dev.tidemark.models.learning.Cohort;
 import dev.tidemark.models.learning.Observation;
 import dev.tidemark.models.network.Example;
@@ -70,6 +71,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -494,6 +496,29 @@ final class StateSamples {
         forecaster.advance(samples((int) cohort.steps()));
         held(Formats.COHORT, cohort);
       }
+    }
+    for (int hours = 1; hours <= 2; hours++) {
+      Cohort begun = new Cohort();
+      Reading reading =
+          new Reading(
+              SeriesKey.entity("a", "cpu"),
+              START,
+              hours * HOUR,
+              1,
+              1,
+              Traits.NONE,
+              new Basis(START, START, 1, 0, false));
+      SeriesMemory memory = new SeriesMemory();
+      Timeline timeline = new Timeline(reading.length(), ZoneOffset.UTC);
+      memory.observe(timeline, reading.step() - 1, 0, new int[] {1});
+      memory.observe(timeline, reading, new int[] {1});
+      begun.forecast(
+          new ArrayList<>(
+              Collections.nCopies(hours, new Observation(reading, memory.features(timeline)))),
+          Model.shipped(),
+          examples,
+          draft -> {});
+      held(Formats.COHORT, begun);
     }
     FieldWalker.set(cohort, "retrainingBatchesLeft", 7);
     FieldWalker.set(cohort, "spec", new ModelSpec(other, List.of(1), "other"));

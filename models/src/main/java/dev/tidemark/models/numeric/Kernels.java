@@ -1,0 +1,42 @@
+package dev.tidemark.models.numeric;
+
+import dev.tidemark.models.Internal;
+
+/**
+ * The loops in which most of the time goes. Both implementations do the same arithmetic in the same
+ * order, so a job's results don't depend on which one runs.
+ */
+@Internal
+public interface Kernels {
+  /** Distances are searched this many at a time: three of the widest vectors. */
+  int GROUP = 48;
+
+  /** The low bits of a distance's key, which hold its tag. */
+  int TAG_MASK = 0x7ff;
+
+  /**
+   * Adds to each {@code sums[i]} every {@code rows[k]} times {@code weights[i][k]}, in order of k.
+   */
+  void addProduct(float[][] sums, float[][] weights, float[][] rows);
+
+  /** The same with {@code weights[k][i]}. */
+  void addTransposedProduct(float[][] sums, float[][] weights, float[][] rows);
+
+  /**
+   * Adds every {@code |values[i + offsets[p]] - targets[p]|} to {@code sums[i]}, in order of p, for
+   * each i from a multiple of {@link #GROUP} on.
+   *
+   * @param spare as long as the sums
+   */
+  void addDistances(
+      float[] values, int[] offsets, float[] targets, int from, float[] sums, float[] spare);
+
+  /** Makes keys that order as the distances do: their bits, with the tags in place of the last. */
+  void makeKeys(float[] distances, int from, int[] tags, int[] keys);
+
+  /** Of the {@link #GROUP} values from an index. */
+  int smallest(int[] values, int from);
+
+  /** The sum of {@code values[i] * values[i + lag]}, for i under a multiple of 16. */
+  int laggedProduct(int[] values, int lag, int count);
+}
