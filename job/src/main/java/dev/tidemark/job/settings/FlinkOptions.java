@@ -27,9 +27,9 @@ public final class FlinkOptions {
           "HEAP",
           "state.backend.rocksdb.use-bloom-filter",
           "true",
-          // The first level is soon rewritten, since every series changes at every step.
+          // The first two levels are soon rewritten, since every series changes at every step.
           "state.backend.rocksdb.compression.per.level",
-          "NO_COMPRESSION;LZ4_COMPRESSION",
+          "NO_COMPRESSION;NO_COMPRESSION;LZ4_COMPRESSION",
           "execution.checkpointing.num-retained",
           "2",
           "execution.checkpointing.incremental",

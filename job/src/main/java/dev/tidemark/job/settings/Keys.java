@@ -127,10 +127,13 @@ public final class Keys {
           "state.series-on-heap",
           "1000000",
           Parsers.whole(0, 100_000_000),
-          "The most series that a subtask keeps on the heap. It keeps only what fits in its share of three fifths of the heap, at 26 KB each with the default step and horizons. What does not fit is read from RocksDB at every step.");
+          "The most series that a subtask keeps on the heap. It keeps only what fits in its share of three fifths of the heap. What doesn't fit is read from RocksDB at every step.");
   public static final Setting<Path> STATE_DIR =
       DECLARED.declare(
-          "state.dir", "tidemark-state", Path::of, "Where `run` keeps its checkpoints.");
+          "state.dir",
+          "tidemark-state",
+          Path::of,
+          "Where `run` and `up` keep their checkpoints, and `up` its broker's data.");
 
   private Keys() {}
 

@@ -25,10 +25,19 @@ import java.util.stream.LongStream;
 /** The stored state of a few series after four weeks, as the job would write it. */
 public final class StateFixtures {
   static final int SERIES = 20;
+  private static final int STEPS = 28 * 288;
+  private static final long MOST_EXAMPLES = 8L * STEPS;
 
-  final WarmFleet warmed = new WarmFleet(SERIES, 28 * 288);
+  final WarmFleet warmed = new WarmFleet(SERIES, STEPS);
   private final List<Template> templates =
       IntStream.range(0, SERIES).mapToObj(this::template).toList();
+
+  private final long bytesPerCohort = measureCohort();
+
+  public StateFixtures() {
+    // They would count as the heap of the job that is measured.
+    LongStream.range(0, MOST_EXAMPLES).forEach(warmed.examples::remove);
+  }
 
   record Template(
       byte[] resampler,
@@ -80,11 +89,15 @@ public final class StateFixtures {
 
   /** Its network, and its examples, of which it has as many as it ever keeps. */
   public long bytesPerCohort() {
+    return bytesPerCohort;
+  }
+
+  private long measureCohort() {
     return bytes(warmed.cohort, Cohort::write).length
         + warmed.cohort.parts().values().stream()
             .mapToLong(part -> bytes(part, Adam::write).length)
             .sum()
-        + LongStream.range(0, 8L * 28 * 288)
+        + LongStream.range(0, MOST_EXAMPLES)
             .mapToObj(warmed.examples::get)
             .filter(Objects::nonNull)
             .mapToLong(example -> bytes(example, Example::write).length)

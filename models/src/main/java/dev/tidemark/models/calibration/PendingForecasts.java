@@ -40,6 +40,7 @@ final class PendingForecasts {
     size--;
     System.arraycopy(due, 1, due, 0, size);
     System.arraycopy(values, width, values, 0, size * width);
+    // Cleared, so that a queue is the same as one that is read from its bytes.
     due[size] = 0;
     Arrays.fill(values, size * width, (size + 1) * width, 0);
     return entry;

@@ -12,6 +12,9 @@ import java.util.stream.IntStream;
  * each sample.
  */
 final class AnalogSearch {
+  /**
+   * In whole groups, of which there are no more than a group has values, and few enough for a tag.
+   */
   static final int LAGS = 2016;
 
   /** The steps back at which two moments are compared. The latest counts twice. */
@@ -19,9 +22,13 @@ final class AnalogSearch {
 
   private static final int[] LONG_PROBES = {18, 23, 29, 36, 44, 53, 64, 78};
   private static final int REACH = LONG_PROBES[LONG_PROBES.length - 1];
+  private static final int PROBES = 8;
   private static final int NEIGHBOURS = 12;
 
-  /** Only the best of so many adjacent moments counts, since they are much the same moment. */
+  /**
+   * Only the best of so many adjacent moments counts, since they are much the same moment. It
+   * divides a group.
+   */
   private static final int BLOCK = 6;
 
   /** The latest moments resemble the present because they overlap it. */
@@ -96,7 +103,7 @@ final class AnalogSearch {
       }
       int moment = LAGS - 1 - (best & TAG_MASK);
       lags[count] = SHORTEST_LAG + (best & TAG_MASK);
-      farthest = distances[moment] / LONG_PROBES.length;
+      farthest = distances[moment] / PROBES;
       nearest = count == 0 ? farthest : nearest;
       for (int i = 0; i < BLOCK; i++) {
         keys[moment / BLOCK * BLOCK + i] = NO_MATCH;

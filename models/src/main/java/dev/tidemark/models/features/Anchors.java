@@ -36,8 +36,6 @@ public final class Anchors {
           Driver.ANALOGS,
           Driver.DAILY);
 
-  static final int TRACKED = PointAnchors.TRACKED;
-
   /** How many baselines are single values. */
   public static final int POINTS = POINT_INPUTS.length;
 

@@ -64,7 +64,7 @@ public record Outlook(int horizon, float scale, float[] inputs, float[] anchors)
       return;
     }
     // The later anchors extrapolate, which from a few values goes anywhere; the drift always can.
-    for (int point = 0; point < (warmingUp ? Anchors.TRACKED : Anchors.POINTS); point++) {
+    for (int point = 0; point < (warmingUp ? PointAnchors.TRACKED : Anchors.POINTS); point++) {
       if (point != Anchors.DRIFT) {
         low = anchors[point] < low ? anchors[point] : low;
         high = anchors[point] > high ? anchors[point] : high;

@@ -8,7 +8,7 @@ final class PointAnchors {
   /** The rows of {@link #tracked}. */
   static final int TRACKED = 15;
 
-  /** The rows of {@link #write}. */
+  /** The rows of {@link #write}. Counting them takes a view, which needs both numbers. */
   static final int COUNT = 33;
 
   private PointAnchors() {}

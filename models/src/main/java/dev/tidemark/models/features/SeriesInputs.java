@@ -89,7 +89,7 @@ final class SeriesInputs {
     out.add("now-similar-days", Driver.DAILY, s.level(s.season.similarDays));
     out.add("now-minute-effect", Driver.HOURLY, distance(s.ewma.hourShape(s.now), s.change));
     // Doubled, since a few percent of difference in error makes one anchor much the better.
-    for (int anchor = 1; anchor < Anchors.TRACKED; anchor++) {
+    for (int anchor = 1; anchor < PointAnchors.TRACKED; anchor++) {
       out.add(
           "error-of-",
           Anchors.name(anchor),

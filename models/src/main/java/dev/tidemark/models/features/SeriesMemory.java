@@ -197,7 +197,7 @@ public final class SeriesMemory {
   /** Of the step last observed, and of the one after it. */
   record Seasons(SeasonalLagStats now, SeasonalLagStats next) {}
 
-  /** They aren't kept, since what lives from one step to the next is dear to collect. */
+  /** They aren't kept, since garbage collection copies whatever lives from one step to the next. */
   Seasons takeSeasons(Timeline timeline) {
     Seasons taken = seasons;
     seasons = null;

@@ -58,8 +58,13 @@ public final class Cohort {
   private int retrainingBatchesLeft;
   private @Nullable OpenStep open;
 
-  /** The series in the step that closed last. */
-  private int lastSize;
+  /**
+   * The most series in a recent step. It falls slowly, or one small step would have all of the next
+   * explained.
+   */
+  private int usualSize;
+
+  private transient boolean weightsChanged;
 
   /** What is trained. The job trains the whole; the others are for ablations, and aren't stored. */
   public enum Learning {
@@ -79,6 +84,14 @@ public final class Cohort {
   /** The parts of the network under training, by name, to be stored and restored one by one. */
   public Map<String, Adam> parts() {
     return parts;
+  }
+
+  /** Whether the parts have changed since this was last asked. */
+  @Internal
+  public boolean takeWeightsChanged() {
+    boolean changed = weightsChanged;
+    weightsChanged = false;
+    return changed;
   }
 
   /** Keeps the weights as they are from here on. */
@@ -112,21 +125,23 @@ public final class Cohort {
     return closeStep(model, examples);
   }
 
-  /** Forecasts from a part of a step. The results don't depend on how a step is divided. */
+  /** Forecasts from some of a step's series. The results don't depend on how a step is divided. */
   @Internal
   public void forecast(
-      List<Observation> part, Model model, Shelf<Example> examples, Consumer<Draft> out) {
-    part.sort(Observation.BY_SERIES);
+      List<Observation> some, Model model, Shelf<Example> examples, Consumer<Draft> out) {
+    some.sort(Observation.BY_SERIES);
     migrateTo(model, examples);
     if (open == null) {
-      open = new OpenStep(part.get(0).reading().step(), part.get(0).reading().length());
+      open = new OpenStep(some.get(0).reading().step(), some.get(0).reading().length());
       steps++;
+    } else if (open.step != some.get(0).reading().step()) {
+      throw new IllegalStateException("Step " + open.step + " hasn't been closed.");
     }
-    replay.label(open.step, part, examples);
-    for (Observation observation : part) {
+    replay.label(open.step, some, examples);
+    for (Observation observation : some) {
       open.add(observation, model.hyperparameters().examplesPerStep());
     }
-    new Drafter(network(model.prior()), model.features(), lastSize).draft(part, out);
+    new Drafter(network(model.prior()), model.features(), usualSize).draft(some, out);
   }
 
   /** When the cohort is forgotten, if the open step stays its last. */
@@ -142,7 +157,7 @@ public final class Cohort {
     migrateTo(model, examples);
     OpenStep closed = requireNonNull(open);
     open = null;
-    lastSize = closed.series;
+    usualSize = Math.max(closed.series, usualSize - 1 - usualSize / 16);
     int dropped = train(closed.step, closed.series, model, examples);
     replay.keep(closed.step, closed.chosen, examples, model.hyperparameters());
     return dropped;
@@ -159,6 +174,7 @@ public final class Cohort {
         }
       }
       parts.clear();
+      weightsChanged = true;
       initialWeights.clear();
       retrainingBatchesLeft =
           (int)
@@ -191,6 +207,7 @@ public final class Cohort {
   /** Returns whether the gradient was finite, and was applied. */
   private boolean update(List<Example> batch, float rate, Model model) {
     Hyperparameters hyper = model.hyperparameters();
+    weightsChanged = true;
     Adam shared = parts.computeIfAbsent(SHARED, unused -> new Adam(model.prior()));
     for (Example example : learning == Learning.WHOLE ? batch : List.<Example>of()) {
       for (String name : Network.subNetworksOf(example.features().context())) {
@@ -240,7 +257,7 @@ public final class Cohort {
     Lists.writeNullable(out, spec, (known, to) -> to.writeUTF(known.text()));
     out.writeInt(retrainingBatchesLeft);
     Lists.writeNullable(out, open, OpenStep::write);
-    out.writeInt(lastSize);
+    out.writeInt(usualSize);
   }
 
   public static Cohort read(DataInput in) throws IOException {
@@ -253,7 +270,7 @@ public final class Cohort {
       cohort.spec = Lists.readNullable(in, from -> ModelSpec.parse(from.readUTF()));
       cohort.retrainingBatchesLeft = in.readInt();
       cohort.open = Lists.readNullable(in, OpenStep::read);
-      cohort.lastSize = in.readInt();
+      cohort.usualSize = in.readInt();
     }
     return cohort;
   }

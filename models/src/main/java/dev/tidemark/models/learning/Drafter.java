@@ -8,6 +8,7 @@ import dev.tidemark.models.network.Pass;
 import dev.tidemark.models.network.Workspace;
 import dev.tidemark.models.rules.Explanation;
 import dev.tidemark.models.series.Kind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -37,11 +38,14 @@ record Drafter(Network network, FeatureSet inputs, int cohortSize) {
           observations.subList(from, Math.min(observations.size(), from + size));
       Pass pass = network.run(block.stream().map(Observation::features).toList(), WORKSPACE.get());
       Explanation[] explanations = Explainer.explain(block, pass, cohortSize, inputs);
+      // All before any is passed on, since whoever takes them may use the workspace.
+      List<Draft> drafts = new ArrayList<>(block.size());
       for (int i = 0; i < block.size(); i++) {
         Observation observation = block.get(i);
-        out.accept(
+        drafts.add(
             Draft.of(observation, cautiousForPools(observation, pass.curves(i)), explanations[i]));
       }
+      drafts.forEach(out);
     }
   }
 

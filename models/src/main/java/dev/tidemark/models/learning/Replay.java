@@ -56,7 +56,6 @@ public final class Replay {
   /** Labels the examples that were waiting for these observations. */
   void label(long step, List<Observation> observations, Shelf<Example> shelf) {
     List<Due> due = waiting.getOrDefault(step, List.of());
-
     Map<String, @Nullable Observation> byName = new HashMap<>();
     due.forEach(label -> byName.put(label.series, null));
     observations.forEach(observation -> byName.replace(observation.nameInCohort(), observation));

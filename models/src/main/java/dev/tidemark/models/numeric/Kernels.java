@@ -3,8 +3,9 @@ package dev.tidemark.models.numeric;
 import dev.tidemark.models.Internal;
 
 /**
- * The loops in which most of the time goes. Both implementations do the same arithmetic in the same
- * order, so a job's results don't depend on which one runs.
+ * The loops in which most of the time goes. Both implementations round alike, so a job's results
+ * don't depend on which one runs. They differ only in whether they add a term whose weight is zero,
+ * which shows if its row isn't finite.
  */
 @Internal
 public interface Kernels {
@@ -36,7 +37,4 @@ public interface Kernels {
 
   /** Of the {@link #GROUP} values from an index. */
   int smallest(int[] values, int from);
-
-  /** The sum of {@code values[i] * values[i + lag]}, for i under a multiple of 16. */
-  int laggedProduct(int[] values, int lag, int count);
 }

@@ -1,7 +1,5 @@
 package dev.tidemark.models.numeric;
 
-import java.util.Arrays;
-
 /** Each inner loop runs over whole arrays with one index, the only form that Java 17 vectorises. */
 final class PlainKernels implements Kernels {
   @Override
@@ -111,15 +109,5 @@ final class PlainKernels implements Kernels {
       odd = Math.min(odd, values[from + i + 1]);
     }
     return Math.min(even, odd);
-  }
-
-  @Override
-  public int laggedProduct(int[] values, int lag, int count) {
-    int[] later = Arrays.copyOfRange(values, lag, lag + count);
-    int sum = 0;
-    for (int i = 0; i < later.length; i++) {
-      sum += values[i] * later[i];
-    }
-    return sum;
   }
 }

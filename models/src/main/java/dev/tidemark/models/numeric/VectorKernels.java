@@ -7,16 +7,20 @@ import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * The kernels in the Vector API, which can keep their sums in registers. They use no fused
- * multiply-add, since the plain kernels couldn't match its rounding on a processor without it.
+ * The kernels in the Vector API. They use no fused multiply-add, whose rounding the plain kernels
+ * couldn't match on a processor without it.
+ *
+ * <p>Java 17 sometimes allocates a vector whose class it has lost track of, and then runs several
+ * times slower. It loses track in a method of more than about fifty vector operations, and of a
+ * vector that passes from one turn of a loop to the next.
  */
 final class VectorKernels implements Kernels {
   private static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED;
   private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
   private static final int LANES = FLOATS.length();
 
-  // A product is made in tiles of so many rows and columns, whose sums fit in sixteen registers.
-  private static final int TILE_ROWS = 6;
+  // So many rows and columns stay in registers while all the sums pass by.
+  private static final int TILE_ROWS = 4;
   private static final int TILE_COLUMNS = 2 * LANES;
 
   VectorKernels() {
@@ -27,109 +31,79 @@ final class VectorKernels implements Kernels {
 
   @Override
   public void addProduct(float[][] sums, float[][] weights, float[][] rows) {
-    float[][] allSums = inWholeTiles(sums, sums.length);
-    float[][] allWeights = inWholeTiles(weights, sums.length);
-    // Side by side, a tile's columns stay in the fastest cache while all the weights pass by.
-    float[] strip = new float[rows.length * TILE_COLUMNS];
-    for (int at = 0; at < sums[0].length; at += TILE_COLUMNS) {
-      int columns = Math.min(TILE_COLUMNS, sums[0].length - at);
-      for (int k = 0; k < rows.length; k++) {
-        System.arraycopy(rows[k], at, strip, k * TILE_COLUMNS, columns);
-      }
-      if (columns == TILE_COLUMNS) {
-        for (int first = 0; first < sums.length; first += TILE_ROWS) {
-          addTile(allSums, first, at, allWeights, strip);
-        }
-      } else {
-        addEdge(allSums, at, allWeights, strip);
-      }
-    }
+    addTransposedProduct(
+        sums, Transpose.of(Arrays.copyOf(weights, sums.length), rows.length), rows);
   }
 
   @Override
   public void addTransposedProduct(float[][] sums, float[][] weights, float[][] rows) {
-    addProduct(sums, Transpose.of(Arrays.copyOf(weights, rows.length), sums.length), rows);
-  }
-
-  /**
-   * The last row is repeated. A tile reads all its sums before it writes any, so it still counts
-   * once.
-   */
-  private static float[][] inWholeTiles(float[][] rows, int count) {
-    float[][] filled = Arrays.copyOf(rows, (count + TILE_ROWS - 1) / TILE_ROWS * TILE_ROWS);
-    Arrays.fill(filled, count, filled.length, rows[count - 1]);
-    return filled;
-  }
-
-  /** The last columns, which are too few for a tile, are summed in a copy. */
-  private static void addEdge(float[][] sums, int at, float[][] weights, float[] strip) {
-    float[][] edge = new float[TILE_ROWS][TILE_COLUMNS];
-    int columns = sums[0].length - at;
-    for (int first = 0; first < sums.length; first += TILE_ROWS) {
-      for (int i = 0; i < TILE_ROWS; i++) {
-        System.arraycopy(sums[first + i], at, edge[i], 0, columns);
-      }
-      addTile(edge, 0, 0, Arrays.copyOfRange(weights, first, first + TILE_ROWS), strip);
-      for (int i = 0; i < TILE_ROWS; i++) {
-        System.arraycopy(edge[i], 0, sums[first + i], at, columns);
+    int width = sums[0].length;
+    int whole = width - width % TILE_COLUMNS;
+    addTiles(sums, weights, rows, whole);
+    if (whole < width) {
+      float[][] edge = edge(sums, whole);
+      addTiles(edge, weights, edge(rows, whole), TILE_COLUMNS);
+      for (int i = 0; i < sums.length; i++) {
+        System.arraycopy(edge[i], 0, sums[i], whole, width - whole);
       }
     }
   }
 
-  private static void addTile(float[][] sums, int first, int at, float[][] weights, float[] strip) {
-    FloatVector a0 = FloatVector.fromArray(FLOATS, sums[first], at);
-    FloatVector a1 = FloatVector.fromArray(FLOATS, sums[first], at + LANES);
-    FloatVector b0 = FloatVector.fromArray(FLOATS, sums[first + 1], at);
-    FloatVector b1 = FloatVector.fromArray(FLOATS, sums[first + 1], at + LANES);
-    FloatVector c0 = FloatVector.fromArray(FLOATS, sums[first + 2], at);
-    FloatVector c1 = FloatVector.fromArray(FLOATS, sums[first + 2], at + LANES);
-    FloatVector d0 = FloatVector.fromArray(FLOATS, sums[first + 3], at);
-    FloatVector d1 = FloatVector.fromArray(FLOATS, sums[first + 3], at + LANES);
-    FloatVector e0 = FloatVector.fromArray(FLOATS, sums[first + 4], at);
-    FloatVector e1 = FloatVector.fromArray(FLOATS, sums[first + 4], at + LANES);
-    FloatVector f0 = FloatVector.fromArray(FLOATS, sums[first + 5], at);
-    FloatVector f1 = FloatVector.fromArray(FLOATS, sums[first + 5], at + LANES);
+  /** The last columns, padded to a tile's width. */
+  private static float[][] edge(float[][] rows, int from) {
+    float[][] edge = new float[rows.length][];
+    for (int i = 0; i < rows.length; i++) {
+      edge[i] = Arrays.copyOfRange(rows[i], from, from + TILE_COLUMNS);
+    }
+    return edge;
+  }
+
+  /** The last tile's rows are filled up with repeats that have weights of zero. */
+  private static void addTiles(float[][] sums, float[][] weights, float[][] rows, int width) {
+    int depth = (rows.length + TILE_ROWS - 1) / TILE_ROWS * TILE_ROWS;
+    float[][] allRows = Arrays.copyOf(rows, depth);
+    Arrays.fill(allRows, rows.length, depth, rows[0]);
+    float[][] allWeights = Arrays.copyOf(weights, depth);
+    Arrays.fill(allWeights, rows.length, depth, new float[sums.length]);
+    for (int at = 0; at < width; at += TILE_COLUMNS) {
+      for (int first = 0; first < depth; first += TILE_ROWS) {
+        addTile(sums, allWeights, allRows, first, at);
+      }
+    }
+  }
+
+  private static void addTile(
+      float[][] sums, float[][] weights, float[][] rows, int first, int at) {
+    FloatVector aLeft = FloatVector.fromArray(FLOATS, rows[first], at);
+    FloatVector aRight = FloatVector.fromArray(FLOATS, rows[first], at + LANES);
+    FloatVector bLeft = FloatVector.fromArray(FLOATS, rows[first + 1], at);
+    FloatVector bRight = FloatVector.fromArray(FLOATS, rows[first + 1], at + LANES);
+    FloatVector cLeft = FloatVector.fromArray(FLOATS, rows[first + 2], at);
+    FloatVector cRight = FloatVector.fromArray(FLOATS, rows[first + 2], at + LANES);
+    FloatVector dLeft = FloatVector.fromArray(FLOATS, rows[first + 3], at);
+    FloatVector dRight = FloatVector.fromArray(FLOATS, rows[first + 3], at + LANES);
     float[] as = weights[first];
     float[] bs = weights[first + 1];
     float[] cs = weights[first + 2];
     float[] ds = weights[first + 3];
-    float[] es = weights[first + 4];
-    float[] fs = weights[first + 5];
-    int depth = strip.length / TILE_COLUMNS;
-    for (int k = 0; k < depth; k++) {
-      FloatVector left = FloatVector.fromArray(FLOATS, strip, k * TILE_COLUMNS);
-      FloatVector right = FloatVector.fromArray(FLOATS, strip, k * TILE_COLUMNS + LANES);
-      FloatVector a = FloatVector.broadcast(FLOATS, as[k]);
-      a0 = a0.add(left.mul(a));
-      a1 = a1.add(right.mul(a));
-      FloatVector b = FloatVector.broadcast(FLOATS, bs[k]);
-      b0 = b0.add(left.mul(b));
-      b1 = b1.add(right.mul(b));
-      FloatVector c = FloatVector.broadcast(FLOATS, cs[k]);
-      c0 = c0.add(left.mul(c));
-      c1 = c1.add(right.mul(c));
-      FloatVector d = FloatVector.broadcast(FLOATS, ds[k]);
-      d0 = d0.add(left.mul(d));
-      d1 = d1.add(right.mul(d));
-      FloatVector e = FloatVector.broadcast(FLOATS, es[k]);
-      e0 = e0.add(left.mul(e));
-      e1 = e1.add(right.mul(e));
-      FloatVector f = FloatVector.broadcast(FLOATS, fs[k]);
-      f0 = f0.add(left.mul(f));
-      f1 = f1.add(right.mul(f));
+    for (int i = 0; i < sums.length; i++) {
+      FloatVector a = FloatVector.broadcast(FLOATS, as[i]);
+      FloatVector b = FloatVector.broadcast(FLOATS, bs[i]);
+      FloatVector c = FloatVector.broadcast(FLOATS, cs[i]);
+      FloatVector d = FloatVector.broadcast(FLOATS, ds[i]);
+      FloatVector.fromArray(FLOATS, sums[i], at)
+          .add(aLeft.mul(a))
+          .add(bLeft.mul(b))
+          .add(cLeft.mul(c))
+          .add(dLeft.mul(d))
+          .intoArray(sums[i], at);
+      FloatVector.fromArray(FLOATS, sums[i], at + LANES)
+          .add(aRight.mul(a))
+          .add(bRight.mul(b))
+          .add(cRight.mul(c))
+          .add(dRight.mul(d))
+          .intoArray(sums[i], at + LANES);
     }
-    a0.intoArray(sums[first], at);
-    a1.intoArray(sums[first], at + LANES);
-    b0.intoArray(sums[first + 1], at);
-    b1.intoArray(sums[first + 1], at + LANES);
-    c0.intoArray(sums[first + 2], at);
-    c1.intoArray(sums[first + 2], at + LANES);
-    d0.intoArray(sums[first + 3], at);
-    d1.intoArray(sums[first + 3], at + LANES);
-    e0.intoArray(sums[first + 4], at);
-    e1.intoArray(sums[first + 4], at + LANES);
-    f0.intoArray(sums[first + 5], at);
-    f1.intoArray(sums[first + 5], at + LANES);
   }
 
   @Override
@@ -188,21 +162,16 @@ final class VectorKernels implements Kernels {
 
   @Override
   public int smallest(int[] values, int from) {
-    IntVector smallest = IntVector.fromArray(INTS, values, from);
-    for (int i = LANES; i < GROUP; i += LANES) {
-      smallest = smallest.min(IntVector.fromArray(INTS, values, from + i));
+    int smallest = Integer.MAX_VALUE;
+    for (int i = 0; i < GROUP; i += 3 * LANES) {
+      smallest =
+          Math.min(
+              smallest,
+              IntVector.fromArray(INTS, values, from + i)
+                  .min(IntVector.fromArray(INTS, values, from + i + LANES))
+                  .min(IntVector.fromArray(INTS, values, from + i + 2 * LANES))
+                  .reduceLanes(VectorOperators.MIN));
     }
-    return smallest.reduceLanes(VectorOperators.MIN);
-  }
-
-  @Override
-  public int laggedProduct(int[] values, int lag, int count) {
-    IntVector sum = IntVector.zero(INTS);
-    for (int i = 0; i < count; i += LANES) {
-      sum =
-          sum.add(
-              IntVector.fromArray(INTS, values, i).mul(IntVector.fromArray(INTS, values, i + lag)));
-    }
-    return sum.reduceLanes(VectorOperators.ADD);
+    return smallest;
   }
 }

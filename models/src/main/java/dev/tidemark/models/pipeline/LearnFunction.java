@@ -36,7 +36,7 @@ public record LearnFunction(Model model, Supplier<State> states, LongConsumer dr
   public long apply(
       State state, String key, long end, List<Observation> observations, Consumer<Draft> out) {
     if (!observations.isEmpty()) {
-      applyPart(state, observations, out);
+      applyEarly(state, observations, out);
     }
     long expiry = state.cohort.expiry();
     droppedGradients.accept(state.cohort.closeStep(model, state.examples));
@@ -47,8 +47,8 @@ public record LearnFunction(Model model, Supplier<State> states, LongConsumer dr
    * Forecasts from some of a step's observations, ahead of the rest, and returns the expiry. All
    * earlier steps must have closed.
    */
-  public long applyPart(State state, List<Observation> part, Consumer<Draft> out) {
-    state.cohort.forecast(part, model, state.examples, out);
+  public long applyEarly(State state, List<Observation> some, Consumer<Draft> out) {
+    state.cohort.forecast(some, model, state.examples, out);
     return state.cohort.expiry();
   }
 }

@@ -146,7 +146,7 @@ public final class Resampler {
   }
 
   /**
-   * Equal traits aren't replaced, since what lives from one step to the next is dear to collect.
+   * Equal traits aren't replaced, since garbage collection would copy the new ones at each step.
    */
   private void update(Traits later) {
     Traits updated = traits.updatedBy(later);

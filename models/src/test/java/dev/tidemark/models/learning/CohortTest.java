@@ -94,6 +94,21 @@ class CohortTest {
   }
 
   @Test
+  void fewForecastsAreExplainedAlsoAfterAStepWithFewSeries() {
+    Model model = Model.shipped();
+    List<SeriesMemory> fleet = Stream.generate(SeriesMemory::new).limit(300).toList();
+    List<Draft> drafts = new ArrayList<>();
+    for (int size : new int[] {300, 2, 300}) {
+      drafts.clear();
+      cohort.advance(observe(fleet.subList(0, size), model), model, examples, drafts::add);
+    }
+
+    assertThat(drafts)
+        .filteredOn(draft -> !draft.explanation().factors().isEmpty())
+        .hasSizeBetween(2, 20);
+  }
+
+  @Test
   void aPriorForOtherInputsIsRefused() throws IOException {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     ChangedModel.create().write(new DataOutputStream(file));
@@ -124,23 +139,27 @@ class CohortTest {
 
   private void run(Model model, int steps) {
     for (int i = 0; i < steps; i++) {
-      long step = 480_000 + cohort.steps();
-      long time = step * STEP.toMillis();
-      List<Observation> observations = new ArrayList<>();
-      for (SeriesMemory memory : memories) {
-        Reading reading =
-            new Reading(
-                SeriesKey.entity("host-" + observations.size(), "cpu"),
-                time,
-                STEP.toMillis(),
-                cohort.steps() + 1,
-                10 + step % 24 + random.nextGaussian(),
-                Traits.NONE,
-                new Basis(time, time, 1, 0, false));
-        memory.observe(timeline, reading, HORIZONS);
-        observations.add(new Observation(reading, model.features().of(timeline, memory)));
-      }
-      dropped += cohort.advance(observations, model, examples, draft -> {});
+      dropped += cohort.advance(observe(memories, model), model, examples, draft -> {});
     }
+  }
+
+  private List<Observation> observe(List<SeriesMemory> fleet, Model model) {
+    long step = 480_000 + cohort.steps();
+    long time = step * STEP.toMillis();
+    List<Observation> observations = new ArrayList<>();
+    for (SeriesMemory memory : fleet) {
+      Reading reading =
+          new Reading(
+              SeriesKey.entity("host-" + observations.size(), "cpu"),
+              time,
+              STEP.toMillis(),
+              cohort.steps() + 1,
+              10 + step % 24 + random.nextGaussian(),
+              Traits.NONE,
+              new Basis(time, time, 1, 0, false));
+      memory.observe(timeline, reading, HORIZONS);
+      observations.add(new Observation(reading, model.features().of(timeline, memory)));
+    }
+    return observations;
   }
 }

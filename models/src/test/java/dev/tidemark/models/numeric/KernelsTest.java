@@ -70,16 +70,6 @@ class KernelsTest {
     }
   }
 
-  @Test
-  void laggedProductsAreExact() {
-    int[] values = random.ints(128, -800, 800).toArray();
-    for (int lag : new int[] {0, 1, 17, 64}) {
-      int expected = IntStream.range(0, 64).map(i -> values[i] * values[i + lag]).sum();
-      assertThat(plain.laggedProduct(values, lag, 64)).isEqualTo(expected);
-      assertThat(vector.laggedProduct(values, lag, 64)).isEqualTo(expected);
-    }
-  }
-
   private float[][] matrix(int height, int width, double zeros) {
     float[][] rows = new float[height][width];
     for (float[] row : rows) {

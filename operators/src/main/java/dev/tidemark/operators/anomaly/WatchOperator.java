@@ -90,7 +90,7 @@ public final class WatchOperator
   @Override
   public void processElement(StreamRecord<Forecast> record) throws Exception {
     Reading reading = record.getValue().reading();
-    sizeForRecords(reading.end());
+    sizeBesideHistories(reading.end());
     // The watch itself starts afresh with its series, once it has reported the silence before.
     update(
         Long.MIN_VALUE,

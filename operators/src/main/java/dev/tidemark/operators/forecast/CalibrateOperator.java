@@ -66,7 +66,7 @@ public final class CalibrateOperator<M extends Finisher>
   public void processElement(StreamRecord<Draft> record) throws Exception {
     Draft draft = record.getValue();
     horizons = draft.horizons().size();
-    sizeForRecords(draft.reading().end());
+    sizeBesideHistories(draft.reading().end());
     apply(function, draft.reading().end(), List.of(draft));
     forecasts.increment();
   }

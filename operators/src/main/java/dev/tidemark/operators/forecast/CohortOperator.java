@@ -22,12 +22,15 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
   /** A batch's examples and their activations, for each horizon. */
   private static final long TRAINING_BYTES = 64 * 5000;
 
-  /** A page of a step is on the heap twice while it is read from RocksDB, beside the series. */
+  /**
+   * What is read from RocksDB at once, a page or else a whole step, is on the heap twice, beside
+   * the series.
+   */
   private static final int HEAP_OVER_STEP = 4;
 
-  private transient Map<OpenStep, StepSize> sizes;
+  private transient Map<CohortStep, StepSize> sizes;
 
-  private record OpenStep(String cohort, long end) {}
+  private record CohortStep(String cohort, long end) {}
 
   private static final class StepSize {
     int series;
@@ -57,17 +60,19 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
 
   @Override
   protected void onValue(long end, Observation observation) throws Exception {
-    StepSize size = sizes.computeIfAbsent(new OpenStep(key(), end), unused -> new StepSize());
+    StepSize size = sizes.computeIfAbsent(new CohortStep(key(), end), unused -> new StepSize());
     size.series++;
     size.horizons = Math.max(size.horizons, observation.features().outlooks().size());
     size.bytes += bytesOf(observation);
   }
 
   @Override
-  protected void beforeClosing(long end) throws Exception {
-    StepSize size = sizes.remove(new OpenStep(key(), end));
+  protected final void beforeClosing(long end) {
+    StepSize size = sizes.remove(new CohortStep(key(), end));
     if (size != null) {
-      // Training needs twice its bytes, and as much again once the series crowd the heap.
+      // Training needs room beside the series, whose state is about as large as their step. Those
+      // give way
+      // only beyond their share, so they count up to as much again.
       long training = 2 * TRAINING_BYTES * size.horizons;
       HeapShortage.require(
           HEAP_OVER_STEP * Math.min(size.bytes, pageBytes())

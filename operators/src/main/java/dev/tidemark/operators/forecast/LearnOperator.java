@@ -39,14 +39,14 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The default model. Its network's parts and its examples are stored one by one. A large cohort's
- * step is forecast in parts, as it comes, so it is never on the heap whole.
+ * step is forecast as it comes, so it is never on the heap whole.
  */
 public final class LearnOperator extends CohortOperator<Cohort> {
   private static final long serialVersionUID = 1;
 
   private static final Logger LOG = LoggerFactory.getLogger(LearnOperator.class);
 
-  private static final int PART = 256;
+  private static final int FEWEST_AT_ONCE = 256;
   private static final long PAGE_BYTES = 4 << 20;
 
   private final SerializableSupplier<Model> models;
@@ -151,19 +151,19 @@ public final class LearnOperator extends CohortOperator<Cohort> {
   protected void onValue(long end, Observation observation) throws Exception {
     super.onValue(end, observation);
     if (hasClosedBefore(observation.reading().time())) {
-      forecast(end, openSteps().takeFromHeap(end, PART));
+      forecast(end, openSteps().takeFromHeap(end, FEWEST_AT_ONCE));
     }
   }
 
   @Override
-  protected void beforeClosing(long end) throws Exception {
-    super.beforeClosing(end);
+  protected List<Observation> takeStep(long end) throws Exception {
     openSteps().takePages(end, page -> forecast(end, page));
+    return openSteps().takeFromHeap(end, 0);
   }
 
-  private void forecast(long end, List<Observation> part) throws Exception {
-    if (!part.isEmpty()) {
-      update(end, cohort -> function.applyPart(stateOf(cohort), part, draftsOf(end)));
+  private void forecast(long end, List<Observation> some) throws Exception {
+    if (!some.isEmpty()) {
+      updateEarly(end, cohort -> function.applyEarly(stateOf(cohort), some, draftsOf(end)));
     }
   }
 
@@ -187,9 +187,11 @@ public final class LearnOperator extends CohortOperator<Cohort> {
 
   @Override
   protected void saveParts(Cohort cohort) throws Exception {
-    // After a change of model, the cohort has fewer parts than are stored.
-    parts.clear();
-    parts.putAll(cohort.parts());
+    if (cohort.takeWeightsChanged()) {
+      // After a change of model, the cohort has fewer parts than are stored.
+      parts.clear();
+      parts.putAll(cohort.parts());
+    }
     requireNonNull(caches.get(key())).writeChanged();
   }
 

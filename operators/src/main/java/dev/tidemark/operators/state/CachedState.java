@@ -59,13 +59,19 @@ final class CachedState<M> {
     return new Held<>(operator.create(), expiry);
   }
 
-  /** Takes the current key's state, which has changed. */
-  void put(Held<M> held, long bytes, long now) throws Exception {
+  /** Takes the current key's state, which has changed. It is written only if it doesn't fit. */
+  void hold(Held<M> held, long bytes, long now) throws Exception {
     held.changed = true;
     if (!heap.admit(operator.key(), held, bytes, now, this::saveUnder)) {
       misses.increment();
       save(held);
-    } else if (writingThrough) {
+    }
+  }
+
+  /** The same, when a step's work on it is done. */
+  void put(Held<M> held, long bytes, long now) throws Exception {
+    hold(held, bytes, now);
+    if (writingThrough && held.changed) {
       save(held);
     }
     updatesSinceCheckpoint++;
@@ -108,6 +114,7 @@ final class CachedState<M> {
     held.changed = false;
   }
 
+  // Error Prone takes an increment of a volatile for a race, though only one thread writes.
   private void setKeys(long count) {
     keys = count;
   }

@@ -48,22 +48,26 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
 
   /** Called, under its key, before a step's values are brought onto the heap. */
   @Internal
-  protected void beforeClosing(long end) throws Exception {}
+  protected void beforeClosing(long end) {}
+
+  /** Removes the values that a step is closed with. */
+  @Internal
+  protected List<I> takeStep(long end) throws Exception {
+    return open.take(end);
+  }
 
   /** Called under the step's key, with its values in no particular order. */
   protected abstract void closeStep(long end, List<I> values) throws Exception;
 
   @Override
   protected final void closeStep(long end) throws Exception {
-
     beforeClosing(end);
-    closeStep(end, open.take(end));
+    closeStep(end, takeStep(end));
   }
 
   @Override
   public void open() throws Exception {
     super.open();
-
     open = buffer(inputFormat(), pageBytes(), this::bytesOf);
   }
 

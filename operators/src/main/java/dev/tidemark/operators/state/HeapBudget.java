@@ -34,7 +34,7 @@ public record HeapBudget(long heapBytes, int slots, Room room) {
   }
 
   /** For how many series the calibration and the watch fit beside those histories. */
-  long recordsThatFit(long reporting) {
+  long othersThatFit(long reporting) {
     return reporting <= seriesThatFit() || room.historyBytes() == room.seriesBytes()
         ? seriesThatFit()
         : (seriesBytes() - historiesThatFit(reporting) * room.historyBytes())

@@ -106,8 +106,8 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   /** The same, with what the histories leave. */
   @Internal
-  protected final void sizeForRecords(long stepEnd) throws Exception {
-    cache.resize(budget.recordsThatFit(reporting.count(stepEnd)) * room.seriesBytes());
+  protected final void sizeBesideHistories(long stepEnd) throws Exception {
+    cache.resize(budget.othersThatFit(reporting.count(stepEnd)) * room.seriesBytes());
   }
 
   @Internal
@@ -188,6 +188,16 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   /** Works on the current key's model for the step that ends at this time. */
   protected final void update(long stepEnd, Work<M> work) throws Exception {
+    cache.put(changed(stepEnd, work), room.bytesWith(horizons()), timers.currentWatermark());
+  }
+
+  /** The same for work ahead of the step's own update, which will write it through. */
+  @Internal
+  protected final void updateEarly(long stepEnd, Work<M> work) throws Exception {
+    cache.hold(changed(stepEnd, work), room.bytesWith(horizons()), timers.currentWatermark());
+  }
+
+  private Held<M> changed(long stepEnd, Work<M> work) throws Exception {
     Held<M> held = cache.find();
     // A timer may or may not have fired by now. The result mustn't depend on which.
     if (held != null && stepEnd > held.expiry) {
@@ -202,7 +212,7 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
     if (fresh) {
       timers.registerEventTimeTimer(EXPIRY, held.expiry + 1);
     }
-    cache.put(held, room.bytesWith(horizons()), timers.currentWatermark());
+    return held;
   }
 
   /** Runs a step function on the current key's state, and sets the timer that it asks for. */

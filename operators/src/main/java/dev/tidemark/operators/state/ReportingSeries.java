@@ -13,7 +13,7 @@ final class ReportingSeries {
   private final NavigableMap<Long, long[]> counts = new TreeMap<>();
   private long most;
 
-  /** Counts a series' record of a step, and returns the number. */
+  /** Counts a series' record of a step, and returns how many series report. */
   long count(long stepEnd) {
     long count = ++counts.computeIfAbsent(stepEnd, unused -> new long[1])[0];
     if (counts.size() > STEPS) {

@@ -18,6 +18,9 @@ public record Room(int most, long seriesBytes, @Internal long historyBytes)
   private static final long HISTORY_HORIZON_BYTES = 150;
   private static final long HISTORY_FIXED_BYTES = 7_700;
 
+  @Internal
+  public Room {}
+
   public Room(int most, long seriesBytes) {
     this(most, seriesBytes, seriesBytes);
   }

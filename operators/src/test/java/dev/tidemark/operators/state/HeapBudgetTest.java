@@ -34,13 +34,12 @@ class HeapBudgetTest {
   void historiesComeFirstAndBothPartsStayWithinTheShare() {
     for (long reporting = 0; reporting < 400_000; reporting += 10_000) {
       long histories = SIX_GB.historiesThatFit(reporting);
-      long records = SIX_GB.recordsThatFit(reporting);
+      long others = SIX_GB.othersThatFit(reporting);
 
       assertThat(histories).isGreaterThanOrEqualTo(Math.min(reporting, 210_000));
-      assertThat(records >= reporting).isEqualTo(reporting <= SIX_GB.seriesThatFit());
+      assertThat(others >= reporting).isEqualTo(reporting <= SIX_GB.seriesThatFit());
       assertThat(
-              histories * ROOM.historyBytes()
-                  + records * (ROOM.seriesBytes() - ROOM.historyBytes()))
+              histories * ROOM.historyBytes() + others * (ROOM.seriesBytes() - ROOM.historyBytes()))
           .isBetween(3_599_000_000L, 3_600_000_000L);
     }
   }
