@@ -120,6 +120,8 @@ class ClusterTest {
         folder.resolve("config.yaml"),
         """
         env.java.opts.all: -XX:TieredStopAtLevel=1 --add-opens=java.base/java.util=ALL-UNNAMED -Djava.io.tmpdir=%s
+        # The backtest ran on the plain kernels, and the vector ones must give the same records.
+        env.java.opts.taskmanager: -XX:TieredStopAtLevel=4 --add-modules=jdk.incubator.vector
         jobmanager: {rpc: {address: 127.0.0.1, port: %d}, bind-host: 127.0.0.1, memory.process.size: 1g}
         rest: {address: 127.0.0.1, bind-address: 127.0.0.1, port: %d}
         heartbeat: {interval: 1000, timeout: 15000}

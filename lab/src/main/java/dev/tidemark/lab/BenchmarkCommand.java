@@ -58,7 +58,7 @@ final class BenchmarkCommand implements Callable<Integer> {
   @Option(
       names = "--scaling",
       description =
-          "Instead, run the job with those series and with ten times as many, for a quarter of the steps. Give it 6 GB of heap.")
+          "Instead, run the job with those series and with ten times as many, for a quarter of the steps. Give it 8 GB of heap.")
   private boolean scaling;
 
   @Option(

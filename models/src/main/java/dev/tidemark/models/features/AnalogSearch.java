@@ -63,13 +63,16 @@ final class AnalogSearch {
     return values;
   }
 
-  /** Among the values that were loaded last. */
-  Matches find() {
+  /**
+   * Among the values that were loaded last. Distances are rounded in the series' scale, so its unit
+   * doesn't matter.
+   */
+  Matches find(float scale) {
     Arrays.fill(distances, firstMoment, LAGS, 0);
     addDistances(SHORT_PROBES);
-    Analogs recent = nearest();
+    Analogs recent = nearest(scale);
     addDistances(LONG_PROBES);
-    return new Matches(recent, nearest());
+    return new Matches(recent, nearest(scale));
   }
 
   private void addDistances(int[] probes) {
@@ -86,8 +89,8 @@ final class AnalogSearch {
   }
 
   /** A tournament: each round takes the best moment, and plays only its group again. */
-  private Analogs nearest() {
-    KERNELS.makeKeys(distances, firstMoment, TAGS, keys);
+  private Analogs nearest(float scale) {
+    KERNELS.makeKeys(distances, 1 / scale, firstMoment, TAGS, keys);
     Arrays.fill(bestOfGroups, NO_MATCH);
     for (int group = firstMoment / GROUP; group < LAGS / GROUP; group++) {
       bestOfGroups[group] = KERNELS.smallest(keys, group * GROUP);

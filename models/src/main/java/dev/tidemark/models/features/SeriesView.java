@@ -56,7 +56,7 @@ final class SeriesView {
     int size = Math.min(memory.age(), Math.min(timeline.week, AnalogSearch.LAGS));
     values = timeline.analogSearch.load(memory.history, memory.step, size);
     oldest = values.length - size;
-    analogs = timeline.analogSearch.find();
+    analogs = timeline.analogSearch.find(scale);
     floor =
         Math.min(
             quantiles.week[Curves.P02], Math.min(quantiles.day[Curves.P02], recent[Curves.P10]));

@@ -32,8 +32,11 @@ public interface Kernels {
   void addDistances(
       float[] values, int[] offsets, float[] targets, int from, float[] sums, float[] spare);
 
-  /** Makes keys that order as the distances do: their bits, with the tags in place of the last. */
-  void makeKeys(float[] distances, int from, int[] tags, int[] keys);
+  /**
+   * Makes keys that order as the distances do: the bits of their multiples, with the tags in place
+   * of the last.
+   */
+  void makeKeys(float[] distances, float factor, int from, int[] tags, int[] keys);
 
   /** Of the {@link #GROUP} values from an index. */
   int smallest(int[] values, int from);

@@ -94,9 +94,11 @@ final class PlainKernels implements Kernels {
   }
 
   @Override
-  public void makeKeys(float[] distances, int from, int[] tags, int[] keys) {
+  public void makeKeys(float[] distances, float factor, int from, int[] tags, int[] keys) {
     for (int i = from; i < distances.length; i++) {
-      keys[i] = (Float.floatToRawIntBits(distances[i]) & Integer.MAX_VALUE & ~TAG_MASK) | tags[i];
+      keys[i] =
+          (Float.floatToRawIntBits(distances[i] * factor) & Integer.MAX_VALUE & ~TAG_MASK)
+              | tags[i];
     }
   }
 

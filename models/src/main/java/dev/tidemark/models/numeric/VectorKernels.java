@@ -149,10 +149,12 @@ final class VectorKernels implements Kernels {
   }
 
   @Override
-  public void makeKeys(float[] distances, int from, int[] tags, int[] keys) {
+  public void makeKeys(float[] distances, float factor, int from, int[] tags, int[] keys) {
+    FloatVector factors = FloatVector.broadcast(FLOATS, factor);
     IntVector mask = IntVector.broadcast(INTS, Integer.MAX_VALUE & ~TAG_MASK);
     for (int i = from; i < distances.length; i += LANES) {
       FloatVector.fromArray(FLOATS, distances, i)
+          .mul(factors)
           .reinterpretAsInts()
           .and(mask)
           .or(IntVector.fromArray(INTS, tags, i))

@@ -28,7 +28,7 @@ class AnalogSearchTest {
       }
       search.load(history, size - 1, size);
 
-      Analogs found = search.find().recent();
+      Analogs found = search.find(3).recent();
 
       List<Match> expected = exhaustively(history, size);
       assertThat(found.bestLag())

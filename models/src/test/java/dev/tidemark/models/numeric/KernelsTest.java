@@ -61,7 +61,7 @@ class KernelsTest {
       for (int i = 0; i < 2; i++) {
         Kernels kernels = i == 0 ? plain : vector;
         kernels.addDistances(values, offsets, targets, from, sums[i], new float[length]);
-        kernels.makeKeys(sums[i], from, tags, keys[i]);
+        kernels.makeKeys(sums[i], 0.3f, from, tags, keys[i]);
         assertThat(kernels.smallest(keys[i], from))
             .isEqualTo(Arrays.stream(keys[i], from, from + Kernels.GROUP).min().orElseThrow());
       }
