@@ -2,6 +2,7 @@ package dev.tidemark.models.features;
 
 import dev.tidemark.models.Internal;
 import dev.tidemark.models.numeric.RunningMeans;
+import dev.tidemark.models.series.Hashes;
 import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.storage.Floats;
@@ -85,7 +86,7 @@ public final class SeriesMemory {
   @Internal
   public void observe(Timeline timeline, long next, float value, int[] horizons, Kind kind) {
     catchUpLongMemory(timeline, kind);
-    longMemoryDue |= next - longMemoryStoredAt >= (long) LONG_MEMORY_LAG_HOURS * timeline.hour;
+    longMemoryDue |= next - longMemoryStoredAt >= longMemoryLag(timeline);
     float previous = last();
     if (firstStep < 0) {
       firstStep = next;
@@ -157,6 +158,13 @@ public final class SeriesMemory {
       value = reading.isSaturated() && !reading.basis().excluded() ? Math.max(value, usual) : usual;
     }
     observe(timeline, reading.step(), value, horizons, reading.series().kind());
+    // Each series has its turn, or all that began together would store theirs in the same step.
+    longMemoryDue |=
+        (step + Hashes.mix(reading.series().name().hashCode())) % longMemoryLag(timeline) == 0;
+  }
+
+  private static int longMemoryLag(Timeline timeline) {
+    return LONG_MEMORY_LAG_HOURS * timeline.hour;
   }
 
   /** The median at this time of the earlier working days or weekend days, or else of any days. */

@@ -2,6 +2,11 @@ package dev.tidemark.models.features;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.models.ForecastFixture;
+import dev.tidemark.models.series.Basis;
+import dev.tidemark.models.series.Reading;
+import dev.tidemark.models.series.SeriesKey;
+import dev.tidemark.models.series.Traits;
 import dev.tidemark.models.storage.Lists;
 import dev.tidemark.models.storage.Shelf;
 import java.io.ByteArrayInputStream;
@@ -16,6 +21,7 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -68,5 +74,26 @@ class StoredLongMemoryTest {
       restored.restore(LongMemory.read(input(stored)));
     }
     assertThat(writes).isLessThan(steps / timeline.hour);
+  }
+
+  @Test
+  void seriesThatBeginTogetherStoreTheirsInDifferentSteps() {
+    long length = 300_000;
+    Timeline timeline = new Timeline(length, ZoneId.of("UTC"));
+    int series = 480;
+    int[] writes = new int[4 * timeline.hour];
+    for (int i = 0; i < series; i++) {
+      SeriesKey key = SeriesKey.entity("host-" + i, "cpu");
+      SeriesMemory memory = new SeriesMemory();
+      for (int step = 0; step < writes.length; step++) {
+        long time = ForecastFixture.START + step * length;
+        Basis basis = new Basis(time, time, 1, 0, false);
+        memory.observe(
+            timeline, new Reading(key, time, length, step + 1, 10, Traits.NONE, basis), HORIZONS);
+        writes[step] += memory.takeLongMemoryIfDue().isPresent() ? 1 : 0;
+      }
+    }
+    assertThat(Arrays.stream(writes).skip(1)).allMatch(count -> count < series / 10);
+    assertThat(Arrays.stream(writes).skip(2L * timeline.hour).sum()).isEqualTo(series);
   }
 }
