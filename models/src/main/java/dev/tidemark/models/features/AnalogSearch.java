@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  */
 final class AnalogSearch {
   /**
-   * In whole groups, of which there are no more than a group has values, and few enough for a tag.
+   * A multiple of {@code GROUP}, at most its square, and small enough for a lag to fit in a tag.
    */
   static final int LAGS = 2016;
 

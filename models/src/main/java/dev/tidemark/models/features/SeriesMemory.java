@@ -2,7 +2,6 @@ package dev.tidemark.models.features;
 
 import dev.tidemark.models.Internal;
 import dev.tidemark.models.numeric.RunningMeans;
-import dev.tidemark.models.series.Hashes;
 import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.storage.Floats;
@@ -21,11 +20,6 @@ import org.jspecify.annotations.Nullable;
  * future.
  */
 public final class SeriesMemory {
-  private static final long NEVER = -1;
-
-  /** The history holds all that is needed to catch up on so many, at any length of step. */
-  private static final int LONG_MEMORY_LAG_HOURS = 2;
-
   final History history = new History();
   CoarseHistory coarse = new CoarseHistory();
   EwmaStats ewma = new EwmaStats();
@@ -55,13 +49,7 @@ public final class SeriesMemory {
   /** Every resource then had a cohort of its own, which holds this series' examples. */
   private boolean fromStateVersion1;
 
-  /**
-   * The step at which the long memory was last stored apart. Until then it is written with the
-   * rest.
-   */
-  private long longMemoryStoredAt = NEVER;
-
-  private transient boolean longMemoryDue = true;
+  private LongMemorySchedule longMemorySchedule = new LongMemorySchedule();
   private transient boolean longMemoryBehind;
 
   @Internal
@@ -86,7 +74,7 @@ public final class SeriesMemory {
   @Internal
   public void observe(Timeline timeline, long next, float value, int[] horizons, Kind kind) {
     catchUpLongMemory(timeline, kind);
-    longMemoryDue |= next - longMemoryStoredAt >= longMemoryLag(timeline);
+    longMemorySchedule.advanceTo(timeline, next);
     float previous = last();
     if (firstStep < 0) {
       firstStep = next;
@@ -158,13 +146,7 @@ public final class SeriesMemory {
       value = reading.isSaturated() && !reading.basis().excluded() ? Math.max(value, usual) : usual;
     }
     observe(timeline, reading.step(), value, horizons, reading.series().kind());
-    // Each series has its turn, or all that began together would store theirs in the same step.
-    longMemoryDue |=
-        (step + Hashes.mix(reading.series().name().hashCode())) % longMemoryLag(timeline) == 0;
-  }
-
-  private static int longMemoryLag(Timeline timeline) {
-    return LONG_MEMORY_LAG_HOURS * timeline.hour;
+    longMemorySchedule.takeTurn(timeline, step, reading.series());
   }
 
   /** The median at this time of the earlier working days or weekend days, or else of any days. */
@@ -232,11 +214,10 @@ public final class SeriesMemory {
   /** The long memory, if the stored one has grown too old. The caller must then store it. */
   @Internal
   public Optional<LongMemory> takeLongMemoryIfDue() {
-    if (!longMemoryDue) {
+    if (!longMemorySchedule.isDue()) {
       return Optional.empty();
     }
-    longMemoryDue = false;
-    longMemoryStoredAt = step;
+    longMemorySchedule.markStored(step);
     return Optional.of(new LongMemory(profile, coarse));
   }
 
@@ -245,7 +226,7 @@ public final class SeriesMemory {
   public void restore(LongMemory stored) {
     profile = stored.profile;
     coarse = stored.coarse;
-    longMemoryDue = false;
+    longMemorySchedule.markRestored();
     longMemoryBehind = true;
   }
 
@@ -267,8 +248,8 @@ public final class SeriesMemory {
     out.writeLong(firstStep);
     out.writeLong(lastChange);
     out.writeBoolean(beenNegative);
-    out.writeLong(longMemoryStoredAt);
-    if (longMemoryStoredAt == NEVER) {
+    longMemorySchedule.write(out);
+    if (!longMemorySchedule.hasBeenStored()) {
       new LongMemory(profile, coarse).write(out);
     }
     out.writeBoolean(fromStateVersion1);
@@ -294,8 +275,8 @@ public final class SeriesMemory {
     memory.lastChange = in.readLong();
     memory.beenNegative = in.readBoolean();
     if (StateVersion.of(in) >= 2) {
-      memory.longMemoryStoredAt = in.readLong();
-      if (memory.longMemoryStoredAt == NEVER) {
+      memory.longMemorySchedule = LongMemorySchedule.read(in);
+      if (!memory.longMemorySchedule.hasBeenStored()) {
         LongMemory own = LongMemory.read(in);
         memory.profile = own.profile;
         memory.coarse = own.coarse;

@@ -70,9 +70,8 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
   protected final void beforeClosing(long end) {
     StepSize size = sizes.remove(new CohortStep(key(), end));
     if (size != null) {
-      // Training needs room beside the series, whose state is about as large as their step. Those
-      // give way
-      // only beyond their share, so they count up to as much again.
+      // Training needs room beside the series, whose state is about as large as their step.
+      // Those give way only beyond their share, so they count up to as much again.
       long training = 2 * TRAINING_BYTES * size.horizons;
       HeapShortage.require(
           HEAP_OVER_STEP * Math.min(size.bytes, pageBytes())
