@@ -89,7 +89,7 @@ final class Episode {
   void write(DataOutput out) throws IOException {
     opening.write(out);
     seen.write(out);
-    candidateRange.write(out);
+    candidateRange.write(out, /* withPastWeeks= */ true);
     out.writeDouble(score);
     out.writeLong(lastBreach);
     out.writeInt(breachedSteps);

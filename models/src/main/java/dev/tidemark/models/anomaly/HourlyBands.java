@@ -4,14 +4,12 @@ import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.calibration.Prediction;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.models.storage.Lists;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -20,7 +18,10 @@ import java.util.Optional;
 final class HourlyBands {
   static final long HOUR = Duration.ofHours(1).toMillis();
 
-  private final Deque<Band> waiting = new ArrayDeque<>();
+  private static final int BAND_BYTES = Integer.BYTES + Short.BYTES + 3 * Float.BYTES;
+
+  /** Oldest first, as they are stored. As objects they would take twice the heap. */
+  private byte[] waiting = {};
 
   /**
    * The means of the 10th, 50th and 90th percentiles, over so many steps of an hour since the
@@ -59,47 +60,56 @@ final class HourlyBands {
     }
     long ahead = chosen.horizon() * reading.length();
     int hour = hourOf(reading.time() + ahead);
-    if (ahead <= NormalRange.DAY && (waiting.isEmpty() || waiting.getLast().hour <= hour)) {
-      boolean begun = !waiting.isEmpty() && waiting.getLast().hour == hour;
-      waiting.addLast(
-          (begun ? waiting.removeLast() : new Band(hour, 0, 0, 0, 0)).with(chosen.curve()));
+    Band last = count() == 0 ? null : get(count() - 1);
+    if (ahead > NormalRange.DAY || (last != null && last.hour > hour)) {
+      return;
     }
+    if (last == null || last.hour < hour) {
+      waiting = Arrays.copyOf(waiting, waiting.length + BAND_BYTES);
+      last = new Band(hour, 0, 0, 0, 0);
+    }
+    set(count() - 1, last.with(chosen.curve()));
   }
 
   /** Forgets this hour and those before it. */
   Optional<Band> take(int hour) {
-    Band last = null;
-    while (!waiting.isEmpty() && waiting.getFirst().hour <= hour) {
-      last = waiting.removeFirst();
+    int passed = 0;
+    while (passed < count() && get(passed).hour <= hour) {
+      passed++;
     }
-    return Optional.ofNullable(last).filter(band -> band.hour == hour);
+    Optional<Band> own = passed == 0 ? Optional.empty() : Optional.of(get(passed - 1));
+    waiting = Arrays.copyOfRange(waiting, passed * BAND_BYTES, waiting.length);
+    return own.filter(band -> band.hour == hour);
+  }
+
+  private int count() {
+    return waiting.length / BAND_BYTES;
+  }
+
+  private Band get(int index) {
+    ByteBuffer bytes = ByteBuffer.wrap(waiting, index * BAND_BYTES, BAND_BYTES);
+    return new Band(
+        bytes.getInt(), bytes.getShort(), bytes.getFloat(), bytes.getFloat(), bytes.getFloat());
+  }
+
+  private void set(int index, Band band) {
+    ByteBuffer.wrap(waiting, index * BAND_BYTES, BAND_BYTES)
+        .putInt(band.hour)
+        .putShort((short) band.steps)
+        .putFloat(band.low)
+        .putFloat(band.median)
+        .putFloat(band.high);
   }
 
   void write(DataOutput out) throws IOException {
-    Lists.write(
-        out,
-        List.copyOf(waiting),
-        (band, to) -> {
-          to.writeInt(band.hour);
-          to.writeShort(band.steps);
-          to.writeFloat(band.low);
-          to.writeFloat(band.median);
-          to.writeFloat(band.high);
-        });
+    out.writeInt(count());
+    out.write(waiting);
   }
 
   static HourlyBands read(DataInput in) throws IOException {
     HourlyBands bands = new HourlyBands();
-    bands.waiting.addAll(
-        Lists.read(
-            in,
-            from ->
-                new Band(
-                    from.readInt(),
-                    from.readShort(),
-                    from.readFloat(),
-                    from.readFloat(),
-                    from.readFloat())));
+    bands.waiting = new byte[in.readInt() * BAND_BYTES];
+    in.readFully(bands.waiting);
     return bands;
   }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 /** The range of each signal over the last four weeks, outside episodes. */
 final class NormalRange {
   static final long DAY = Duration.ofDays(1).toMillis();
+  private static final long WEEK = 7 * DAY;
   private static final int WEEKS = 4;
 
   /**
@@ -31,8 +32,7 @@ final class NormalRange {
   private long learned;
 
   void learn(DetectorSignals signals, long stepLength) {
-    long week = 7 * DAY;
-    if ((learned + stepLength) / week > learned / week) {
+    if (endsWeek(stepLength)) {
       weeks.add(new MinMaxTable(DetectorSignals.SLOTS));
       weeks.subList(0, Math.max(0, weeks.size() - WEEKS - 1)).clear();
       gather();
@@ -40,7 +40,7 @@ final class NormalRange {
     learned += stepLength;
     signals.addTo(weeks.get(weeks.size() - 1));
     signals.addTo(all);
-    float rate = (float) stepLength / week;
+    float rate = (float) stepLength / WEEK;
     means.add(DetectorSignals.VALUE, signals.value(), rate);
     means.add(DetectorSignals.slotOf(signals.hour()), signals.value(), Math.min(1, 24 * rate));
     for (int slot = 0; slot < DetectorSignals.HOURS; slot++) {
@@ -52,6 +52,21 @@ final class NormalRange {
           rate);
       previous[slot] = signals.get(slot);
     }
+  }
+
+  /** Whether learning one more step begins a new week. */
+  boolean endsWeek(long stepLength) {
+    return (learned + stepLength) / WEEK > learned / WEEK;
+  }
+
+  List<MinMaxTable> pastWeeks() {
+    return List.copyOf(weeks.subList(0, weeks.size() - 1));
+  }
+
+  /** Completes a range that was written without them. */
+  void restorePastWeeks(List<MinMaxTable> past) {
+    weeks.addAll(0, past);
+    past.forEach(all::addAll);
   }
 
   /** Takes what an episode showed as normal. */
@@ -95,11 +110,12 @@ final class NormalRange {
 
   /** Days of data that it rests on. */
   double days() {
-    return (double) (weeks.size() > WEEKS ? WEEKS * 7 * DAY : learned) / DAY;
+    return (double) (weeks.size() > WEEKS ? WEEKS * WEEK : learned) / DAY;
   }
 
-  void write(DataOutput out) throws IOException {
-    Lists.write(out, weeks, MinMaxTable::write);
+  void write(DataOutput out, boolean withPastWeeks) throws IOException {
+    Lists.write(
+        out, weeks.subList(withPastWeeks ? 0 : weeks.size() - 1, weeks.size()), MinMaxTable::write);
     means.write(out);
     noise.write(out);
     Floats.write(out, previous);

@@ -4,6 +4,7 @@ import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Words;
 import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.SplitState;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -14,7 +15,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Detects values that are new for a series, and opens and closes their episodes. */
-final class NoveltyDetector {
+final class NoveltyDetector implements SplitState<PastExtremes> {
   /** An episode that exceeds the normal range by less than this share of it widens the range. */
   private static final float MILD = 0.5f;
 
@@ -34,6 +35,9 @@ final class NoveltyDetector {
    * An extra margin while the normal range is relearned after a level shift; 0 before any shift.
    */
   private float bootstrapMargin;
+
+  /** Whether the past extremes, as they are now, are stored apart. */
+  private boolean pastStoredApart;
 
   void observe(Forecast forecast, Vigilance vigilance, ZoneId zone, Consumer<Anomaly> out) {
     Reading reading = forecast.reading();
@@ -76,11 +80,13 @@ final class NoveltyDetector {
       out.accept(episode.opening);
     }
     if (episode == null) {
+      pastStoredApart &= !normalRange.endsWeek(reading.length());
       normalRange.learn(signals, reading.length());
     } else {
       episode.observe(reading, signals, finding);
       leaveOut(reading.time());
       follow(episode, reading, out);
+      pastStoredApart &= hasEpisode();
     }
   }
 
@@ -145,10 +151,28 @@ final class NoveltyDetector {
     }
   }
 
+  @Override
+  public Optional<PastExtremes> takeSlowPartIfChanged() {
+    if (pastStoredApart) {
+      return Optional.empty();
+    }
+    pastStoredApart = true;
+    return Optional.of(new PastExtremes(normalRange.pastWeeks(), recurrences));
+  }
+
+  @Override
+  public void restoreSlowPart(PastExtremes stored) {
+    normalRange.restorePastWeeks(stored.weeks);
+    recurrences = stored.recurrences;
+  }
+
   void write(DataOutput out) throws IOException {
     extractor.write(out);
-    normalRange.write(out);
-    recurrences.write(out);
+    normalRange.write(out, !pastStoredApart);
+    out.writeBoolean(pastStoredApart);
+    if (!pastStoredApart) {
+      recurrences.write(out);
+    }
     Lists.writeNullable(out, episode, Episode::write);
     out.writeFloat(bootstrapMargin);
     durations.write(out);
@@ -159,7 +183,10 @@ final class NoveltyDetector {
     NoveltyDetector detector = new NoveltyDetector();
     detector.extractor = SignalExtractor.read(in);
     detector.normalRange = NormalRange.read(in);
-    detector.recurrences = RecurrenceFilter.read(in);
+    detector.pastStoredApart = StateVersion.of(in) >= 2 && in.readBoolean();
+    if (!detector.pastStoredApart) {
+      detector.recurrences = RecurrenceFilter.read(in);
+    }
     detector.episode = Lists.readNullable(in, Episode::read);
     detector.bootstrapMargin = in.readFloat();
     if (StateVersion.of(in) < 2) {

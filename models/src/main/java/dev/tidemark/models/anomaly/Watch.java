@@ -6,16 +6,18 @@ import dev.tidemark.models.series.Exclusions;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Words;
 import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.SplitState;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.time.ZoneId;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The monitor of one series: it detects anomalous values, trends and missing data. */
-public final class Watch {
+public final class Watch implements SplitState<PastExtremes> {
   /** No time at which the watch must be woken. */
   public static final long NEVER = Long.MAX_VALUE;
 
@@ -158,6 +160,18 @@ public final class Watch {
             (double) vigilance.silence().toMillis(),
             Math.max(2.5 * usualGap, 1.5 * routineGaps.lengthAt(reading.time())));
     return (long) Math.ceil(wait / reading.length()) * reading.length();
+  }
+
+  @Internal
+  @Override
+  public Optional<PastExtremes> takeSlowPartIfChanged() {
+    return detector.takeSlowPartIfChanged();
+  }
+
+  @Internal
+  @Override
+  public void restoreSlowPart(PastExtremes stored) {
+    detector.restoreSlowPart(stored);
   }
 
   public void write(DataOutput out) throws IOException {

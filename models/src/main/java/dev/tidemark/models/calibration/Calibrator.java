@@ -1,21 +1,26 @@
 package dev.tidemark.models.calibration;
 
+import dev.tidemark.models.Internal;
 import dev.tidemark.models.learning.Candidates;
 import dev.tidemark.models.learning.Draft;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.SplitState;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Blends and calibrates one series' curves. */
-public final class Calibrator implements Finisher {
+public final class Calibrator implements Finisher, SplitState<DistantForecasts> {
   private List<HorizonCalibrator> horizons = List.of();
   private CalendarEffects calendar = new CalendarEffects();
+  private boolean distantStoredApart;
 
   @Override
   public Forecast finish(Draft draft, Consumer<Outcome> outcomes) {
@@ -29,6 +34,7 @@ public final class Calibrator implements Finisher {
     }
     if (!current.equals(horizons)) {
       horizons = current;
+      distantStoredApart = false;
     }
     return new Forecast(
         draft.reading(),
@@ -47,14 +53,46 @@ public final class Calibrator implements Finisher {
     return new HorizonCalibrator(horizon);
   }
 
+  @Internal
+  @Override
+  public Optional<DistantForecasts> takeSlowPartIfChanged() {
+    boolean changed = !distantStoredApart;
+    for (HorizonCalibrator track : horizons) {
+      changed |= track.isDistant() && track.pending.takeChanged();
+    }
+    distantStoredApart = true;
+    return changed
+        ? Optional.of(
+            new DistantForecasts(
+                horizons.stream()
+                    .filter(HorizonCalibrator::isDistant)
+                    .map(track -> track.pending)
+                    .toList()))
+        : Optional.empty();
+  }
+
+  @Internal
+  @Override
+  public void restoreSlowPart(DistantForecasts stored) {
+    Iterator<PendingForecasts> queues = stored.queues.iterator();
+    for (HorizonCalibrator track : horizons) {
+      if (track.isDistant()) {
+        track.pending = queues.next();
+      }
+    }
+  }
+
   public void write(DataOutput out) throws IOException {
-    Lists.write(out, horizons, HorizonCalibrator::write);
+    out.writeBoolean(distantStoredApart);
+    Lists.write(out, horizons, (track, to) -> track.write(to, distantStoredApart));
     calendar.write(out);
   }
 
   public static Calibrator read(DataInput in) throws IOException {
     Calibrator calibrator = new Calibrator();
-    calibrator.horizons = Lists.read(in, HorizonCalibrator::read);
+    calibrator.distantStoredApart = StateVersion.of(in) >= 2 && in.readBoolean();
+    calibrator.horizons =
+        Lists.read(in, from -> HorizonCalibrator.read(from, calibrator.distantStoredApart));
     if (StateVersion.of(in) >= 2) {
       calibrator.calendar = CalendarEffects.read(in);
     }

@@ -33,6 +33,9 @@ final class HorizonCalibrator {
   /** At most this many forecasts wait, so at long horizons only some are kept. */
   private static final int MAX_PENDING = 5;
 
+  /** A horizon is distant if the forecasts that it keeps lie more steps apart than this. */
+  private static final int LONGEST_NEAR_STRIDE = 5;
+
   private static final double HALF_LIFE = Duration.ofDays(2).toMillis();
 
   /** How fast a candidate's share falls as its loss passes the best one's. */
@@ -63,7 +66,7 @@ final class HorizonCalibrator {
 
   final int horizon;
   private final int stride;
-  private PendingForecasts pending;
+  PendingForecasts pending;
   private RunningMeans losses = new RunningMeans(CANDIDATES);
 
   /** How far each knot's level is moved, on the probit axis. */
@@ -85,6 +88,10 @@ final class HorizonCalibrator {
     for (int knot = 0; knot < Curves.KNOTS; knot++) {
       shifts[knot] = WIDENING * (float) Curves.probitOfKnot(knot);
     }
+  }
+
+  boolean isDistant() {
+    return stride > LONGEST_NEAR_STRIDE;
   }
 
   private int mostPending() {
@@ -186,16 +193,24 @@ final class HorizonCalibrator {
     return new Prediction(horizon, curve, naive);
   }
 
-  void write(DataOutput out) throws IOException {
+  void write(DataOutput out, boolean withoutDistant) throws IOException {
     out.writeInt(horizon);
-    pending.write(out);
+    if (!(withoutDistant && isDistant())) {
+      pending.write(out);
+    }
     losses.write(out);
     Floats.write(out, shifts);
   }
 
-  static HorizonCalibrator read(DataInput in) throws IOException {
+  static PendingForecasts readDistant(DataInput in) throws IOException {
+    return PendingForecasts.read(in, ENTRY, MAX_PENDING);
+  }
+
+  static HorizonCalibrator read(DataInput in, boolean withoutDistant) throws IOException {
     HorizonCalibrator track = new HorizonCalibrator(in.readInt());
-    track.pending = PendingForecasts.read(in, ENTRY, track.mostPending());
+    if (!(withoutDistant && track.isDistant())) {
+      track.pending = PendingForecasts.read(in, ENTRY, track.mostPending());
+    }
     track.losses = RunningMeans.read(in);
     track.shifts = Floats.read(in);
     track.updateBlendWeights();

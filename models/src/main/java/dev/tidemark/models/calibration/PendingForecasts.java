@@ -15,6 +15,7 @@ final class PendingForecasts {
   private long[] due;
   private float[] values;
   private int size;
+  private transient boolean changed;
 
   /** For entries of so many floats each. It grows past the capacity if it must. */
   PendingForecasts(int width, int capacity) {
@@ -38,6 +39,7 @@ final class PendingForecasts {
   float[] removeFirst() {
     float[] entry = Arrays.copyOf(values, width);
     size--;
+    changed = true;
     System.arraycopy(due, 1, due, 0, size);
     System.arraycopy(values, width, values, 0, size * width);
     // Cleared, so that a queue is the same as one that is read from its bytes.
@@ -53,6 +55,14 @@ final class PendingForecasts {
     }
     due[size] = step;
     System.arraycopy(entry, 0, values, size++ * width, width);
+    changed = true;
+  }
+
+  /** Whether it has changed since this was last asked. */
+  boolean takeChanged() {
+    boolean was = changed;
+    changed = false;
+    return was;
   }
 
   void write(DataOutput out) throws IOException {

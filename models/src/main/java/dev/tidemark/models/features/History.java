@@ -1,18 +1,32 @@
 package dev.tidemark.models.features;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.storage.Floats;
 import dev.tidemark.models.storage.Shelf;
+import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A little over a week of a series' values, in chunks, so that saving a step rewrites only one. */
+/**
+ * A little over a week of a series' values, in chunks, so that saving a step rewrites one at most.
+ */
 public final class History {
   private static final int CHUNK_BITS = 8;
   private static final int CHUNK = 1 << CHUNK_BITS;
+
+  /**
+   * The newest steps are written with the index, until the step's number passes a multiple of this.
+   * All series then rewrite their chunk in the same step, so RocksDB gets few files of them to
+   * compact.
+   */
+  private static final int TAIL_PERIOD = 16;
+
+  private static final float[] NO_TAIL = {};
 
   /** Oldest first; null where a whole chunk has no data. */
   private transient float[] @Nullable [] chunks = new float[0][];
@@ -20,6 +34,13 @@ public final class History {
   private transient long firstChunk;
   private long savedFirst;
   private long savedEnd;
+
+  // The places in the newest chunk that have changed since it was saved.
+  private transient int tailFrom = CHUNK;
+  private transient int tailTo;
+
+  /** Their values, from when the index is read until the chunks are loaded. */
+  private transient float[] tailRead = NO_TAIL;
 
   /** The value at a step, or NaN. */
   float get(long step) {
@@ -93,7 +114,10 @@ public final class History {
       chunk = Floats.unknown(CHUNK);
       chunks[chunks.length - 1] = chunk;
     }
-    chunk[(int) step & (CHUNK - 1)] = value;
+    int at = (int) step & (CHUNK - 1);
+    chunk[at] = value;
+    tailFrom = Math.min(tailFrom, at);
+    tailTo = at + 1;
   }
 
   /** Copies known values, {@code stride} steps apart, back from a step; returns how many. */
@@ -117,12 +141,19 @@ public final class History {
     return step >> CHUNK_BITS;
   }
 
-  /** Brings the shelf up to date. Of the chunks already there, only the newest can have changed. */
+  /**
+   * Brings the shelf up to date, but for a short tail. Of the chunks already there, only the newest
+   * can have changed.
+   */
   public void save(Shelf<Chunk> shelf) {
+    long end = firstChunk + chunks.length;
+    boolean tailIsDue = Math.floorDiv(tailFrom - 1, TAIL_PERIOD) < (tailTo - 1) / TAIL_PERIOD;
+    if (firstChunk == savedFirst && end == savedEnd && !tailIsDue) {
+      return;
+    }
     for (long number = savedFirst; number < Math.min(firstChunk, savedEnd); number++) {
       shelf.remove(number);
     }
-    long end = firstChunk + chunks.length;
     for (long number = Math.max(firstChunk, savedEnd - 1); number < end; number++) {
       float[] values = chunks[(int) (number - firstChunk)];
       if (values != null) {
@@ -131,6 +162,8 @@ public final class History {
     }
     savedFirst = firstChunk;
     savedEnd = end;
+    tailFrom = CHUNK;
+    tailTo = 0;
   }
 
   public void load(Shelf<Chunk> shelf) {
@@ -142,17 +175,38 @@ public final class History {
         chunks[i] = chunk.values;
       }
     }
+    if (tailRead.length > 0) {
+      System.arraycopy(tailRead, 0, newestChunk(), tailFrom, tailRead.length);
+      tailRead = NO_TAIL;
+    }
   }
 
-  /** Writes which chunks were saved. */
+  private float[] newestChunk() {
+    return requireNonNull(chunks[chunks.length - 1]);
+  }
+
+  /** Writes which chunks were saved, and the tail that they lack. */
   void writeIndex(DataOutput out) throws IOException {
     out.writeLong(savedFirst);
     out.writeLong(savedEnd);
+    boolean hasTail = tailFrom < tailTo;
+    out.writeBoolean(hasTail);
+    if (hasTail) {
+      out.writeByte(tailFrom);
+      Floats.write(
+          out,
+          tailRead.length > 0 ? tailRead : Arrays.copyOfRange(newestChunk(), tailFrom, tailTo));
+    }
   }
 
   void readIndex(DataInput in) throws IOException {
     savedFirst = in.readLong();
     savedEnd = in.readLong();
+    if (StateVersion.of(in) >= 2 && in.readBoolean()) {
+      tailFrom = in.readUnsignedByte();
+      tailRead = Floats.read(in);
+      tailTo = tailFrom + tailRead.length;
+    }
   }
 
   /** A run of steps that is stored as one. */

@@ -6,6 +6,7 @@ import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.storage.Floats;
 import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.SplitState;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The feature state of one series: its history and running statistics. Nothing in it lies in the
  * future.
  */
-public final class SeriesMemory {
+public final class SeriesMemory implements SplitState<LongMemory> {
   final History history = new History();
   CoarseHistory coarse = new CoarseHistory();
   EwmaStats ewma = new EwmaStats();
@@ -211,9 +212,10 @@ public final class SeriesMemory {
     return (int) Math.min(step - firstStep + 1, Integer.MAX_VALUE);
   }
 
-  /** The long memory, if the stored one has grown too old. The caller must then store it. */
+  /** The long memory counts as changed only when the stored one has grown too old. */
   @Internal
-  public Optional<LongMemory> takeLongMemoryIfDue() {
+  @Override
+  public Optional<LongMemory> takeSlowPartIfChanged() {
     if (!longMemorySchedule.isDue()) {
       return Optional.empty();
     }
@@ -221,9 +223,9 @@ public final class SeriesMemory {
     return Optional.of(new LongMemory(profile, coarse));
   }
 
-  /** Takes back the long memory that was stored last. */
   @Internal
-  public void restore(LongMemory stored) {
+  @Override
+  public void restoreSlowPart(LongMemory stored) {
     profile = stored.profile;
     coarse = stored.coarse;
     longMemorySchedule.markRestored();

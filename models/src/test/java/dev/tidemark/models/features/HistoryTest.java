@@ -2,15 +2,19 @@ package dev.tidemark.models.features;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.models.ForecastFixture;
 import dev.tidemark.models.storage.Shelf;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -42,13 +46,58 @@ class HistoryTest {
     }
   }
 
+  @Test
+  void aHistoryThatIsReloadedAtEveryStepSeldomRewritesItsChunk() throws IOException {
+    Shelf<History.Chunk> shelf = Shelf.inMemory();
+    Set<History.Chunk> written = new HashSet<>();
+    History history = new History();
+    int steps = 600;
+    for (int step = 0; step < steps; step++) {
+      history.add(step, step, 0);
+      history = reloaded(history, shelf);
+      written.add(shelf.get(step / 256));
+    }
+    for (int step = 0; step < steps; step++) {
+      assertThat(history.get(step)).isEqualTo((float) step);
+    }
+    assertThat(written).hasSizeLessThan(steps / 15);
+  }
+
   private static History reloaded(History history, Shelf<History.Chunk> shelf) throws IOException {
-    history.save(shelf);
+    history.save(asStored(shelf));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     history.writeIndex(new DataOutputStream(bytes));
     History loaded = new History();
     loaded.readIndex(new DataInputStream(new ByteArrayInputStream(bytes.toByteArray())));
-    loaded.load(shelf);
+    loaded.load(asStored(shelf));
     return loaded;
+  }
+
+  /** Chunks pass through their bytes, so that the shelf shares no array with a history. */
+  private static Shelf<History.Chunk> asStored(Shelf<History.Chunk> shelf) {
+    return new Shelf<>() {
+      @Override
+      public History.Chunk get(long number) {
+        return shelf.get(number) == null ? null : copy(shelf.get(number));
+      }
+
+      @Override
+      public void put(long number, History.Chunk chunk) {
+        shelf.put(number, copy(chunk));
+      }
+
+      @Override
+      public void remove(long number) {
+        shelf.remove(number);
+      }
+    };
+  }
+
+  private static History.Chunk copy(History.Chunk chunk) {
+    try {
+      return ForecastFixture.copy(chunk, History.Chunk::write, History.Chunk::read);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -64,14 +64,14 @@ class StoredLongMemoryTest {
           .isNegative();
 
       restored.history().save(chunks);
-      Optional<LongMemory> due = restored.takeLongMemoryIfDue();
+      Optional<LongMemory> due = restored.takeSlowPartIfChanged();
       if (due.isPresent()) {
         stored = bytes(due.get(), LongMemory::write);
         writes++;
       }
       restored = SeriesMemory.read(input(bytes(restored, SeriesMemory::write)));
       restored.history().load(chunks);
-      restored.restore(LongMemory.read(input(stored)));
+      restored.restoreSlowPart(LongMemory.read(input(stored)));
     }
     assertThat(writes).isLessThan(steps / timeline.hour);
   }
@@ -90,7 +90,7 @@ class StoredLongMemoryTest {
         Basis basis = new Basis(time, time, 1, 0, false);
         memory.observe(
             timeline, new Reading(key, time, length, step + 1, 10, Traits.NONE, basis), HORIZONS);
-        writes[step] += memory.takeLongMemoryIfDue().isPresent() ? 1 : 0;
+        writes[step] += memory.takeSlowPartIfChanged().isPresent() ? 1 : 0;
       }
     }
     assertThat(Arrays.stream(writes).skip(1)).allMatch(count -> count < series / 10);

@@ -1,6 +1,7 @@
 package dev.tidemark.operators.anomaly;
 
 import dev.tidemark.models.anomaly.Anomaly;
+import dev.tidemark.models.anomaly.PastExtremes;
 import dev.tidemark.models.anomaly.Vigilance;
 import dev.tidemark.models.anomaly.Watch;
 import dev.tidemark.models.calibration.Forecast;
@@ -13,6 +14,7 @@ import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.Held;
 import dev.tidemark.operators.state.RememberingOperator;
 import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.SlowPartState;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -31,10 +33,11 @@ public final class WatchOperator
   private final Schedule schedule;
   private final boolean history;
   private transient Tally opened;
+  private transient SlowPartState<PastExtremes> past;
 
   /**
-   * The monitor state of a series: its monitor and its one timer. The timer is moved when it fires,
-   * and not at each step.
+   * The monitor state of a series: its monitor and its one timer. The timer is moved when it is
+   * due, and not at each step.
    */
   public static final class Armed {
     private final Watch watch;
@@ -85,6 +88,22 @@ public final class WatchOperator
   public void open() throws Exception {
     super.open();
     opened = new Tally(getRuntimeContext(), "episodes");
+    past = slowPartState(Formats.PAST_EXTREMES);
+  }
+
+  @Override
+  protected void loadParts(Armed armed) throws Exception {
+    past.load(armed.watch);
+  }
+
+  @Override
+  protected void saveParts(Armed armed) throws Exception {
+    past.save(armed.watch);
+  }
+
+  @Override
+  protected void clearParts() throws Exception {
+    past.clear();
   }
 
   @Override
@@ -98,6 +117,11 @@ public final class WatchOperator
           function.apply(
               watchOf(armed), key(), reading.end(), List.of(record.getValue()), this::emit);
           armed.expiry = reading.expiry();
+          if (armed.timer <= reading.end()) {
+            // It would find nothing due, and cost a second write of the watch.
+            cancelCloseAt(armed.timer);
+            armed.timer = Watch.NEVER;
+          }
           return arm(armed);
         });
   }

@@ -1,6 +1,7 @@
 package dev.tidemark.operators.forecast;
 
 import dev.tidemark.models.calibration.Calibrator;
+import dev.tidemark.models.calibration.DistantForecasts;
 import dev.tidemark.models.calibration.Finisher;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.calibration.PastErrors;
@@ -13,6 +14,7 @@ import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.Held;
 import dev.tidemark.operators.state.RememberingOperator;
 import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.SlowPartState;
 import java.util.List;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.function.SerializableSupplier;
@@ -27,6 +29,7 @@ public final class CalibrateOperator<M extends Finisher>
   private transient CalibrateFunction<M> function;
   private transient Tally forecasts;
   private transient int horizons;
+  private transient SlowPartState<DistantForecasts> distant;
 
   private CalibrateOperator(
       SerializableSupplier<Format<Held<M>>> format, SerializableSupplier<M> fresh, Room room) {
@@ -60,6 +63,7 @@ public final class CalibrateOperator<M extends Finisher>
     super.open();
     function = new CalibrateFunction<>(fresh, new Accuracy(getMetricGroup()));
     forecasts = new Tally(getRuntimeContext(), "forecasts");
+    distant = slowPartState(Formats.DISTANT_FORECASTS);
   }
 
   @Override
@@ -69,6 +73,25 @@ public final class CalibrateOperator<M extends Finisher>
     sizeBesideHistories(draft.reading().end());
     apply(function, draft.reading().end(), List.of(draft));
     forecasts.increment();
+  }
+
+  @Override
+  protected void loadParts(M finisher) throws Exception {
+    if (finisher instanceof Calibrator calibrator) {
+      distant.load(calibrator);
+    }
+  }
+
+  @Override
+  protected void saveParts(M finisher) throws Exception {
+    if (finisher instanceof Calibrator calibrator) {
+      distant.save(calibrator);
+    }
+  }
+
+  @Override
+  protected void clearParts() throws Exception {
+    distant.clear();
   }
 
   @Override

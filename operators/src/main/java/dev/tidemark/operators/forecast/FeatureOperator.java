@@ -15,18 +15,14 @@ import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.Held;
 import dev.tidemark.operators.state.RememberingOperator;
 import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.SlowPartState;
 import dev.tidemark.operators.state.StateShelf;
 import java.util.List;
-import java.util.Optional;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.util.function.CheckedSupplier;
 import org.apache.flink.util.function.SerializableSupplier;
-import org.apache.flink.util.function.ThrowingConsumer;
 
 /** Keyed by series. Adds each reading to the series' memory, and emits its features. */
 public final class FeatureOperator extends RememberingOperator<Reading, Observation, SeriesMemory> {
@@ -37,7 +33,7 @@ public final class FeatureOperator extends RememberingOperator<Reading, Observat
   private transient FeatureFunction function;
   private transient int horizons;
   private transient MapState<Long, History.Chunk> chunks;
-  private transient ValueState<LongMemory> longMemory;
+  private transient SlowPartState<LongMemory> longMemory;
 
   public FeatureOperator(Schedule schedule, boolean thesis, Room room) {
     this(
@@ -70,9 +66,7 @@ public final class FeatureOperator extends RememberingOperator<Reading, Observat
     super.open();
     function = new FeatureFunction(schedule.zone(), schedule.config()::horizonsOf, extractor.get());
     chunks = getPartitionedState(history());
-    longMemory =
-        getPartitionedState(
-            new ValueStateDescriptor<>("long-memory", Formats.LONG_MEMORY.serializer()));
+    longMemory = slowPartState(Formats.LONG_MEMORY);
   }
 
   /** The state that holds a series' chunks. */
@@ -92,14 +86,13 @@ public final class FeatureOperator extends RememberingOperator<Reading, Observat
   @Override
   protected void loadParts(SeriesMemory memory) {
     memory.history().load(new StateShelf<>(chunks));
-    Optional.ofNullable(CheckedSupplier.unchecked(longMemory::value).get())
-        .ifPresent(memory::restore);
+    longMemory.load(memory);
   }
 
   @Override
   protected void saveParts(SeriesMemory memory) {
     memory.history().save(new StateShelf<>(chunks));
-    memory.takeLongMemoryIfDue().ifPresent(ThrowingConsumer.unchecked(longMemory::update));
+    longMemory.save(memory);
   }
 
   @Override

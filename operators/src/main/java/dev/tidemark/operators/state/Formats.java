@@ -4,10 +4,12 @@ import dev.tidemark.models.Internal;
 import dev.tidemark.models.anomaly.Anomaly;
 import dev.tidemark.models.anomaly.Finding;
 import dev.tidemark.models.anomaly.Incidents;
+import dev.tidemark.models.anomaly.PastExtremes;
 import dev.tidemark.models.anomaly.Peers;
 import dev.tidemark.models.batch.Arrivals;
 import dev.tidemark.models.batch.Job;
 import dev.tidemark.models.calibration.Calibrator;
+import dev.tidemark.models.calibration.DistantForecasts;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.calibration.PastErrors;
 import dev.tidemark.models.capacity.Decision;
@@ -82,6 +84,10 @@ public final class Formats {
   public static final Format<Held<Calibrator>> CALIBRATOR =
       held("calibrator", Calibrator::write, Calibrator::read);
 
+  @Internal
+  public static final Format<DistantForecasts> DISTANT_FORECASTS =
+      define("distant-forecasts", DistantForecasts::write, DistantForecasts::read);
+
   public static final Format<Held<PoolSum>> POOL_SUM =
       held("pool-sum", PoolSum::write, PoolSum::read);
   public static final Format<Held<Planner>> PLANNER =
@@ -91,6 +97,11 @@ public final class Formats {
 
   public static final Format<Held<WatchOperator.Armed>> WATCH =
       held("watch", WatchOperator.Armed::write, WatchOperator.Armed::read);
+
+  @Internal
+  public static final Format<PastExtremes> PAST_EXTREMES =
+      define("past-extremes", PastExtremes::write, PastExtremes::read);
+
   public static final Format<Held<Peers>> PEERS = held("peers", Peers::write, Peers::read);
   public static final Format<Anomaly> ANOMALY = define("anomaly", Anomaly::write, Anomaly::read);
 

@@ -166,6 +166,12 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
         new StepBuffer<>(getKeyedStateBackend(), format, budget.openStepBytes(), pageBytes, bytes));
   }
 
+  @Internal
+  protected final <P> SlowPartState<P> slowPartState(Format<P> format) throws Exception {
+    return new SlowPartState<>(
+        getPartitionedState(new ValueStateDescriptor<>(format.name(), format.serializer())));
+  }
+
   private <T> StepBuffer<T> saved(StepBuffer<T> buffer) {
     buffers.add(buffer);
     return buffer;
@@ -179,6 +185,11 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   protected final void closeAt(long stepEnd) {
     timers.registerEventTimeTimer(STEP, stepEnd);
+  }
+
+  @Internal
+  protected final void cancelCloseAt(long stepEnd) {
+    timers.deleteEventTimeTimer(STEP, stepEnd);
   }
 
   /** Whether a step lies within the input. At its end every timer fires, however far ahead. */

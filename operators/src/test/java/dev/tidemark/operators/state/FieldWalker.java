@@ -53,14 +53,25 @@ final class FieldWalker {
 
   static void set(Object value, String name, Object to) {
     try {
-      fieldsOf(value).stream()
-          .filter(field -> field.getName().equals(name))
-          .findFirst()
-          .orElseThrow()
-          .set(value, to);
+      fieldOf(value, name).set(value, to);
     } catch (IllegalAccessException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  static Object get(Object value, String name) {
+    try {
+      return fieldOf(value, name).get(value);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static Field fieldOf(Object value, String name) {
+    return fieldsOf(value).stream()
+        .filter(field -> field.getName().equals(name))
+        .findFirst()
+        .orElseThrow();
   }
 
   private static List<Field> fieldsOf(Object value) {

@@ -327,7 +327,7 @@ final class StateSamples {
   private void halfHours() {
     Forecaster forecaster =
         new Forecaster(
-            Duration.ofMinutes(30), ZoneOffset.UTC, new int[] {4}, Prior.load(), new Cohort());
+            Duration.ofMinutes(30), ZoneOffset.UTC, new int[] {4, 48}, Prior.load(), new Cohort());
     Watch watch = new Watch();
     for (int step = 0; step < 4; step++) {
       watch.observe(
@@ -345,6 +345,7 @@ final class StateSamples {
           ZoneOffset.UTC,
           anomaly -> {});
       visitState(watch);
+      visitState(forecaster.series(SeriesKey.entity("a", "cpu")).calibrator());
     }
   }
 
@@ -415,8 +416,16 @@ final class StateSamples {
     } else if (state instanceof LearnFunction.State learner) {
       visitLearner(learner);
     } else if (state instanceof Calibrator calibrator) {
+      Calibrator apart = copy(Formats.CALIBRATOR, calibrator);
+      visitor.visit(
+          Formats.DISTANT_FORECASTS,
+          Formats.DISTANT_FORECASTS.serializer().copy(apart.takeSlowPartIfChanged().orElseThrow()));
+      held(Formats.CALIBRATOR, copy(Formats.CALIBRATOR, apart));
       held(Formats.CALIBRATOR, calibrator);
     } else if (state instanceof Watch watch) {
+      Watch apart = copy(watch);
+      visitor.visit(Formats.PAST_EXTREMES, apart.takeSlowPartIfChanged().orElseThrow());
+      held(Formats.WATCH, armed(copy(apart)));
       held(Formats.WATCH, armed(watch));
     } else if (state instanceof Peers peers) {
       held(Formats.PEERS, peers);
@@ -457,14 +466,18 @@ final class StateSamples {
               public void remove(long number) {}
             });
     FieldWalker.set(memory, "fromStateVersion1", random.nextBoolean());
-    SeriesMemory apart = copy(memory);
-    visitor.visit(Formats.LONG_MEMORY, apart.takeLongMemoryIfDue().orElseThrow());
-    held(Formats.SERIES, copy(apart));
+    SeriesMemory apart = copy(Formats.SERIES, memory);
+    visitor.visit(Formats.LONG_MEMORY, apart.takeSlowPartIfChanged().orElseThrow());
+    held(Formats.SERIES, copy(Formats.SERIES, apart));
     held(Formats.SERIES, memory);
   }
 
-  private static SeriesMemory copy(SeriesMemory memory) {
-    return Formats.SERIES.serializer().copy(new Held<>(memory, 0)).memory;
+  private static Watch copy(Watch watch) {
+    return (Watch) FieldWalker.get(copy(Formats.WATCH, new WatchOperator.Armed(watch)), "watch");
+  }
+
+  private static <M> M copy(Format<Held<M>> format, M memory) {
+    return format.serializer().copy(new Held<>(memory, 0)).memory;
   }
 
   private void visitLearner(LearnFunction.State learner) {
