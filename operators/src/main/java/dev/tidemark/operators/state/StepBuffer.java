@@ -44,6 +44,7 @@ public final class StepBuffer<T> {
    */
   private final NavigableMap<Long, Long> spilled = new TreeMap<>();
 
+  private final FlushedCopies<T> copies = new FlushedCopies<>(this::sizeOf);
   private long onHeap;
 
   /** In RocksDB a step is divided into pages of about so much, which can be read one at a time. */
@@ -71,13 +72,29 @@ public final class StepBuffer<T> {
 
   /** Adds a value under the current key. */
   public void add(long stepEnd, T value) throws Exception {
-    if (onHeap < heapCapacity) {
+    if (makeRoom()) {
       heap.computeIfAbsent(new Slot(backend.getCurrentKey(), stepEnd), unused -> new ArrayList<>(1))
           .add(value);
       onHeap += size.applyAsLong(value);
     } else {
       spill(stepEnd, List.of(value));
     }
+  }
+
+  /** Returns whether the heap has room for more. Copies give way first. */
+  private boolean makeRoom() {
+    if (onHeap + copies.size() >= heapCapacity) {
+      copies.clear();
+    }
+    return onHeap < heapCapacity;
+  }
+
+  private long sizeOf(List<T> values) {
+    long total = 0;
+    for (T value : values) {
+      total += size.applyAsLong(value);
+    }
+    return total;
   }
 
   private void spill(long stepEnd, List<T> values) throws Exception {
@@ -98,8 +115,7 @@ public final class StepBuffer<T> {
    */
   @Internal
   public boolean extend(long stepEnd, Consumer<T> change) {
-    List<T> values =
-        onHeap < heapCapacity ? heap.get(new Slot(backend.getCurrentKey(), stepEnd)) : null;
+    List<T> values = makeRoom() ? heap.get(new Slot(backend.getCurrentKey(), stepEnd)) : null;
     if (values == null) {
       return false;
     }
@@ -126,18 +142,26 @@ public final class StepBuffer<T> {
       return new ArrayList<>();
     }
     heap.remove(slot);
-    for (T value : values) {
-      onHeap -= size.applyAsLong(value);
-    }
+    onHeap -= sizeOf(values);
     return values;
   }
 
-  /** Removes those that are in RocksDB, a page at a time. Steps must be taken in order of time. */
+  /**
+   * Removes those that are in RocksDB, a page at a time unless the heap has copies. Steps must be
+   * taken in order of time.
+   */
   @Internal
   public void takePages(long stepEnd, ThrowingConsumer<List<T>, Exception> out) throws Exception {
     spilled.headMap(stepEnd).clear();
     Long total = spilled.get(stepEnd);
-    for (long number = 0; total != null && number <= total / pageSize; number++) {
+    if (total == null) {
+      return;
+    }
+    if (copies.covers(stepEnd)) {
+      takeCopies(stepEnd, total, out);
+      return;
+    }
+    for (long number = 0; number <= total / pageSize; number++) {
       ListState<T> page = page(stepEnd, number);
       Iterable<T> stored = page.get();
       if (stored != null) {
@@ -146,6 +170,17 @@ public final class StepBuffer<T> {
         page.clear();
         out.accept(values);
       }
+    }
+  }
+
+  private void takeCopies(long stepEnd, long total, ThrowingConsumer<List<T>, Exception> out)
+      throws Exception {
+    List<T> values = copies.take(backend.getCurrentKey(), stepEnd);
+    if (!values.isEmpty()) {
+      for (long number = 0; number <= total / pageSize; number++) {
+        page(stepEnd, number).clear();
+      }
+      out.accept(values);
     }
   }
 
@@ -165,8 +200,12 @@ public final class StepBuffer<T> {
   /** Moves everything to RocksDB, for a checkpoint. */
   void flush() throws Exception {
     for (Map.Entry<Slot, List<T>> entry : heap.entrySet()) {
-      backend.setCurrentKey(entry.getKey().key);
-      spill(entry.getKey().stepEnd, entry.getValue());
+      Slot slot = entry.getKey();
+      if (copies.covers(slot.stepEnd) || !spilled.containsKey(slot.stepEnd)) {
+        copies.add(slot.key, slot.stepEnd, entry.getValue());
+      }
+      backend.setCurrentKey(slot.key);
+      spill(slot.stepEnd, entry.getValue());
     }
     heap.clear();
     onHeap = 0;
