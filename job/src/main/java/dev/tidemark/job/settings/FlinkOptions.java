@@ -30,6 +30,10 @@ public final class FlinkOptions {
           // The first two levels are soon rewritten, since every series changes at every step.
           "state.backend.rocksdb.compression.per.level",
           "NO_COMPRESSION;NO_COMPRESSION;LZ4_COMPRESSION",
+          "state.backend.rocksdb.options-factory",
+          LazyCompaction.class.getName(),
+          "state.backend.rocksdb.block.blocksize",
+          "8kb",
           "execution.checkpointing.num-retained",
           "2",
           "execution.checkpointing.incremental",
