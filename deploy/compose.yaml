@@ -21,7 +21,7 @@ x-flink: &flink
       taskmanager.memory.process.size: 4g
       taskmanager.memory.managed.fraction: 0.25
       taskmanager.numberOfTaskSlots: 2
-      env.java.opts.taskmanager: -XX:+UseG1GC -XX:+UseTransparentHugePages --add-modules=jdk.incubator.vector
+      env.java.opts.taskmanager: -XX:+UseParallelGC -XX:NewRatio=4 -XX:+UseTransparentHugePages --add-modules=jdk.incubator.vector
       parallelism.default: 2
       execution.checkpointing.dir: file:///var/lib/tidemark/checkpoints
       execution.checkpointing.savepoint-dir: file:///var/lib/tidemark/savepoints

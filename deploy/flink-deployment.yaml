@@ -40,7 +40,7 @@ spec:
     # The job keeps the state that it uses at every step on the heap, so RocksDB gets less than its usual share.
     taskmanager.memory.managed.fraction: "0.25"
     env.java.opts.all: --add-opens=java.base/java.util=ALL-UNNAMED
-    env.java.opts.taskmanager: -XX:+UseG1GC -XX:+UseTransparentHugePages --add-modules=jdk.incubator.vector
+    env.java.opts.taskmanager: -XX:+UseParallelGC -XX:NewRatio=4 -XX:+UseTransparentHugePages --add-modules=jdk.incubator.vector
   jobManager:
     replicas: 2
     resource: {cpu: 0.5, memory: 1600m}

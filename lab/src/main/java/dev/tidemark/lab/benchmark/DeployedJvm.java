@@ -16,7 +16,11 @@ import java.util.Optional;
  */
 public final class DeployedJvm {
   public static final List<String> OPTIONS =
-      List.of("-XX:+UseG1GC", "-XX:+UseTransparentHugePages", "--add-modules=jdk.incubator.vector");
+      List.of(
+          "-XX:+UseParallelGC",
+          "-XX:NewRatio=4",
+          "-XX:+UseTransparentHugePages",
+          "--add-modules=jdk.incubator.vector");
 
   private DeployedJvm() {}
 
