@@ -16,6 +16,10 @@ public record HeapBudget(long heapBytes, int slots, Room room) {
   private static final long HEAP_PER_KEY = 4 * 1000;
 
   private static final double SERIES_SHARE = 0.6;
+
+  /** With {@code NewRatio=4}, the parallel collector keeps a fifteenth of the heap empty. */
+  private static final double USABLE_SHARE = 14 / 15.0;
+
   private static final int MOST_THAT_FIT = 100_000_000;
 
   /** With all their state. */
@@ -45,9 +49,9 @@ public record HeapBudget(long heapBytes, int slots, Room room) {
     return (long) (SERIES_SHARE * heapBytes / slots);
   }
 
-  /** The heap that so many series fit in. */
+  /** The {@code -Xmx} that so many series fit in. */
   long heapFor(long series) {
-    return (long) Math.ceil(series * room.seriesBytes() / SERIES_SHARE);
+    return (long) Math.ceil(series * room.seriesBytes() / SERIES_SHARE / USABLE_SHARE);
   }
 
   long openStepBytes() {

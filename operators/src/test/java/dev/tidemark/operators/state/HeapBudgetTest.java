@@ -25,7 +25,9 @@ class HeapBudgetTest {
   @Test
   void theHeapThatIsAdvisedHoldsTheSeriesAndLittleMore() {
     for (int series : new int[] {1000, 50_000, 200_000, 1_000_000}) {
-      assertThat(new HeapBudget(SIX_GB.heapFor(series), 1, ROOM).seriesThatFit())
+      long advised = SIX_GB.heapFor(series);
+      long survivorSpace = advised / 5 / 3;
+      assertThat(new HeapBudget(advised - survivorSpace, 1, ROOM).seriesThatFit())
           .isBetween(series - 1, series + 1);
     }
   }
