@@ -65,6 +65,7 @@ final class NormalRange {
 
   /** Completes a range that was written without them. */
   void restorePastWeeks(List<MinMaxTable> past) {
+    weeks.subList(0, weeks.size() - 1).clear();
     weeks.addAll(0, past);
     past.forEach(all::addAll);
   }

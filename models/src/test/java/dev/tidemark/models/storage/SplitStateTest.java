@@ -67,6 +67,8 @@ class SplitStateTest {
       }
       state = copy(state, write, read);
       state.restoreSlowPart(copy(stored, writePart, readPart));
+      // A backend that keeps objects hands back one that has its slow part already.
+      state.restoreSlowPart(copy(stored, writePart, readPart));
     }
   }
 
