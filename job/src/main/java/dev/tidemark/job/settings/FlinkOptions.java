@@ -32,6 +32,7 @@ public final class FlinkOptions {
           "NO_COMPRESSION;NO_COMPRESSION;LZ4_COMPRESSION",
           "state.backend.rocksdb.options-factory",
           LazyCompaction.class.getName(),
+          // Half as many blocks to index and compress as by default.
           "state.backend.rocksdb.block.blocksize",
           "8kb",
           "execution.checkpointing.num-retained",

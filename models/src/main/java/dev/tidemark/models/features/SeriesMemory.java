@@ -233,8 +233,8 @@ public final class SeriesMemory implements SplitState<LongMemory> {
   }
 
   /**
-   * Writes all but the history, which must have been saved to its shelf first, and a long memory
-   * that is stored apart.
+   * Leaves out the history's chunks, which must have been saved to their shelf first, and a long
+   * memory that is stored apart.
    */
   public void write(DataOutput out) throws IOException {
     history.writeIndex(out);
@@ -257,7 +257,7 @@ public final class SeriesMemory implements SplitState<LongMemory> {
     out.writeBoolean(fromStateVersion1);
   }
 
-  /** Reads all but the history, which must then be loaded from its shelf. */
+  /** The history's chunks must then be loaded from their shelf. */
   public static SeriesMemory read(DataInput in) throws IOException {
     SeriesMemory memory = new SeriesMemory();
     memory.history.readIndex(in);

@@ -197,7 +197,9 @@ public final class StepBuffer<T> {
     }
   }
 
-  /** Moves everything to RocksDB, for a checkpoint. */
+  /**
+   * Writes everything to RocksDB for a checkpoint, and keeps copies of the steps that are whole.
+   */
   void flush() throws Exception {
     for (Map.Entry<Slot, List<T>> entry : heap.entrySet()) {
       Slot slot = entry.getKey();
