@@ -31,7 +31,7 @@ public final class FlinkOptions {
           "state.backend.rocksdb.compression.per.level",
           "NO_COMPRESSION;NO_COMPRESSION;LZ4_COMPRESSION",
           "state.backend.rocksdb.options-factory",
-          LazyCompaction.class.getName(),
+          RocksDbTuning.class.getName(),
           // Half as many blocks to index and compress as by default.
           "state.backend.rocksdb.block.blocksize",
           "8kb",
