@@ -1,5 +1,7 @@
 package dev.tidemark.lab.benchmark;
 
+import static java.util.Objects.requireNonNull;
+
 import com.amazon.randomcutforest.parkservices.RCFCaster;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.workload.Archetype;
@@ -7,26 +9,30 @@ import dev.tidemark.models.workload.Workload;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Group;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** The time for one sample, by JMH: Tidemark's whole work, and Random Cut Forest's forecaster. */
+/**
+ * The time for one sample, by JMH: Tidemark's whole work, and Random Cut Forest's forecaster. They
+ * run at once, on a thread each, so a change in the machine's speed reaches both.
+ */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 public class PerSample {
@@ -37,8 +43,13 @@ public class PerSample {
 
   private static final int POINTS = 1000;
 
+  /** A forest's first ten thousand points or so take up to twice as long as later ones. */
+  private static final int SETTLING_POINTS = 20_000;
+
+  private static final String PAIR = "pair";
+
   /** A cohort with a week of history. */
-  @State(Scope.Benchmark)
+  @State(Scope.Thread)
   public static class Fleet {
     private final WarmFleet warmed = new WarmFleet(SERIES, 7 * 288 + 24);
     private List<List<Sample>> steps = List.of();
@@ -49,8 +60,8 @@ public class PerSample {
     }
   }
 
-  /** The default forest, with a shingle of 8, five steps ahead, and full of points. */
-  @State(Scope.Benchmark)
+  /** The default forest, with a shingle of 8, five steps ahead. */
+  @State(Scope.Thread)
   public static class Forest {
     private final RCFCaster caster =
         RCFCaster.builder()
@@ -64,6 +75,14 @@ public class PerSample {
     private long time = WarmFleet.START;
     private double[] values = {};
 
+    @Setup(Level.Trial)
+    public void settle() {
+      for (int seen = 0; seen < SETTLING_POINTS; seen += POINTS) {
+        generate();
+        process();
+      }
+    }
+
     @Setup(Level.Invocation)
     public void generate() {
       values =
@@ -72,41 +91,52 @@ public class PerSample {
               .limit(POINTS)
               .toArray();
     }
+
+    double process() {
+      return Arrays.stream(values)
+          .map(value -> caster.process(new double[] {value}, 0).getAnomalyGrade())
+          .sum();
+    }
   }
 
   @Benchmark
-  @OperationsPerInvocation(SERIES * STEPS)
+  @Group(PAIR)
   public long tidemark(Fleet fleet) {
     return fleet.steps.stream().mapToLong(fleet.warmed::advance).sum();
   }
 
   @Benchmark
-  @OperationsPerInvocation(POINTS)
+  @Group(PAIR)
   public double rcf(Forest forest) {
-    return Arrays.stream(forest.values)
-        .map(value -> forest.caster.process(new double[] {value}, 0).getAnomalyGrade())
-        .sum();
+    return forest.process();
   }
 
   /** Microseconds, by the benchmark's name. */
   public static Map<String, Double> measure() throws RunnerException {
-    return new Runner(
-            new OptionsBuilder()
-                .include(PerSample.class.getName())
-                .forks(1)
-                .jvmArgsAppend("--add-modules=jdk.incubator.vector")
-                .warmupIterations(1)
-                .warmupTime(TimeValue.seconds(3))
-                .measurementIterations(3)
-                .measurementTime(TimeValue.seconds(2))
-                .timeout(TimeValue.hours(1))
-                .shouldFailOnError(true)
-                .verbosity(VerboseMode.SILENT)
-                .build())
-        .run().stream()
-            .collect(
-                Collectors.toMap(
-                    result -> result.getPrimaryResult().getLabel(),
-                    result -> result.getPrimaryResult().getScore()));
+    RunResult pair =
+        new Runner(
+                new OptionsBuilder()
+                    .include(PerSample.class.getName())
+                    .forks(1)
+                    .jvmArgsAppend("--add-modules=jdk.incubator.vector")
+                    .warmupIterations(1)
+                    .warmupTime(TimeValue.seconds(3))
+                    .measurementIterations(1)
+                    .measurementTime(TimeValue.seconds(30))
+                    .timeout(TimeValue.hours(1))
+                    .shouldFailOnError(true)
+                    .verbosity(VerboseMode.SILENT)
+                    .build())
+            .runSingle();
+    return new TreeMap<>(
+        Map.of(
+            "rcf",
+            micros(pair, "rcf") / POINTS,
+            "tidemark",
+            micros(pair, "tidemark") / (SERIES * STEPS)));
+  }
+
+  private static double micros(RunResult pair, String benchmark) {
+    return requireNonNull(pair.getSecondaryResults().get(benchmark)).getScore();
   }
 }
