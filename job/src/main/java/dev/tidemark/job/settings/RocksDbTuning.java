@@ -7,7 +7,7 @@ import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.DBOptions;
 import org.rocksdb.Priority;
 
-/** The settings of RocksDB for which Flink has no option. */
+/** The settings of RocksDB that Flink has no option for, or that follow a TaskManager's cores. */
 @Internal
 public final class RocksDbTuning implements RocksDBOptionsFactory {
   private static final long serialVersionUID = 1;
