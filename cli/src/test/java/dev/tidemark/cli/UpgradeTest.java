@@ -1,160 +1,162 @@
 package dev.tidemark.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.tidemark.cli.SavedScenario.CUT;
+import static dev.tidemark.cli.SavedScenario.STEPS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.cli.kafka.TopicAdmin;
-import dev.tidemark.cli.local.LocalFlink;
 import dev.tidemark.cli.local.LocalJob;
-import dev.tidemark.cli.local.LocalKafka;
 import dev.tidemark.cli.local.Savepoints;
-import dev.tidemark.job.TidemarkJob;
-import dev.tidemark.job.graph.Graph;
-import dev.tidemark.job.graph.UnsizedPools;
-import dev.tidemark.job.kafka.KafkaInputs;
-import dev.tidemark.job.kafka.KafkaOutputs;
-import dev.tidemark.job.settings.FlinkOptions;
-import dev.tidemark.job.settings.Settings;
-import dev.tidemark.job.wire.BatchJson;
-import dev.tidemark.models.batch.Job;
 import dev.tidemark.models.features.ChangedModel;
 import dev.tidemark.models.network.Model;
-import dev.tidemark.models.series.Sample;
-import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
-import dev.tidemark.models.spot.News;
+import dev.tidemark.models.storage.StateVersion;
 import dev.tidemark.operators.outlet.Output;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.flink.core.execution.SavepointFormatType;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.function.SerializableSupplier;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Every folder of savepoints must open for good. With -Dupdate, the present one is written if it is
- * absent.
+ * The savepoint of every state format must open for good. With -Dupdate, the present one is written
+ * if it is absent.
  */
 @Timeout(300)
 class UpgradeTest {
-  private static final Path SAVED = Path.of("src/test/resources/savepoints").toAbsolutePath();
-  private static final String PRESENT = "0.1.0";
-
-  /** The savepoint has had the steps before this one, of which the last two are still open. */
-  private static final int CUT = 56;
-
-  private static final int STEPS = 100;
-  private static final List<String> TOPICS = List.of("jobs", "market", "counters");
-
   @TempDir Path folder;
 
-  /**
-   * Four hosts of one pool, whose load flips at each step. The first leaps just before the cut, so
-   * that an episode is open.
-   */
-  private static List<Sample> samples(int step) {
-    return IntStream.range(0, 4)
-        .mapToObj(
-            host ->
-                Sample.of(
-                    SeriesKey.entity("host-" + host, "cpu"),
-                    CliRun.START + step * CliRun.STEP,
-                    host == 0 && step == CUT - 4 ? 99 : 20 + (step + host) % 2 * 10,
-                    new Traits(100, "web", Map.of("team", "shop"))))
-        .toList();
+  static IntStream formats() {
+    return IntStream.rangeClosed(1, StateVersion.CURRENT);
   }
 
-  private static void send(KafkaFixture fixture, int from, int to) throws Exception {
-    for (int step = from; step < to; step++) {
-      long time = CliRun.START + step * CliRun.STEP;
-      fixture.send(samples(step), 1);
-      fixture.send(
-          "counters", ("net,host=edge bytes=" + 1800 * 7 * step + "i " + time).getBytes(UTF_8));
-      for (long window : List.of(time, time + Job.WINDOW)) {
-        fixture.send("jobs", BatchJson.write(new Job(window, 1, 1.6, 86_400, 2)));
-      }
+  private static Path savepointOf(int format) {
+    return Path.of("src/test/resources/savepoints/format-" + format).toAbsolutePath();
+  }
+
+  @ParameterizedTest
+  @MethodSource("formats")
+  void everyCommittedSavepointOpensAndGoesOn(int format) throws Exception {
+    if (System.getProperty("update") != null
+        && format == StateVersion.CURRENT
+        && !Files.exists(savepointOf(format))) {
+      save(new SavedScenario(format));
     }
-  }
-
-  private static LocalJob submit(
-      LocalFlink flink, KafkaFixture fixture, SerializableSupplier<Model> model) throws Exception {
-    StreamExecutionEnvironment env = flink.environment();
-    Map<String, Integer> partitions = new HashMap<>(Map.of(fixture.input, 1));
-    TOPICS.forEach(topic -> partitions.put(topic, 1));
-    Settings settings = fixture.settings();
-    TidemarkJob.ensureCheckpoints(env);
-    Graph graph =
-        Graph.of(
-            settings,
-            KafkaInputs.add(env, settings, false, partitions),
-            TidemarkJob.catalogue(settings),
-            model);
-    graph.sinkTo(KafkaOutputs.sink(settings));
-    UnsizedPools.log(graph);
-    return flink.submit(env);
-  }
-
-  @Test
-  void everyCommittedSavepointOpensAndGoesOn() throws Exception {
-    if (System.getProperty("update") != null && !Files.exists(SAVED.resolve(PRESENT))) {
-      withFixture(
-          Map.of("flink.execution.checkpointing.snapshot-compression", "true"),
-          (flink, fixture) -> {
-            LocalJob job = submit(flink, fixture, Model::shipped);
-            fixture.awaitRecords(Output.DECISIONS, CUT - 2);
-            FileUtils.copyDirectory(
-                job.stopWithSavepoint(folder, SavepointFormatType.CANONICAL).toFile(),
-                SAVED.resolve(PRESENT).toFile());
-          });
-    }
-    assertThat(SAVED.resolve(PRESENT)).exists();
-    restoreEach(
+    restore(
+        format,
         Model::shipped,
         fixture -> {
           assertItWentOn(fixture, 3);
           assertThat(fixture.committed(Output.RULES))
               .anyMatch(line -> line.contains("SATURDAY") && line.contains("IF "));
+          if (format >= 2) {
+            assertPodsCalendarAndIncidentWentOn(fixture);
+          }
         });
   }
 
   /** Its prior is untrained, so its forecasts rest on the saved history and examples alone. */
-  @Test
-  void theyOpenUnderAModelWithOneMoreInputAndAWiderLayer() throws Exception {
+  @ParameterizedTest
+  @MethodSource("formats")
+  void theyOpenUnderAModelWithOneMoreInputAndAWiderLayer(int format) throws Exception {
     // The load is 20 or 30, so within 5 is on the right side of the flip.
-    restoreEach(ChangedModel::create, fixture -> assertItWentOn(fixture, 5));
+    restore(format, ChangedModel::create, fixture -> assertItWentOn(fixture, 5));
   }
 
-  private void restoreEach(SerializableSupplier<Model> model, Consumer<KafkaFixture> check)
+  private void save(SavedScenario scenario) throws Exception {
+    scenario.withFixture(
+        Map.of("flink.execution.checkpointing.snapshot-compression", "true"),
+        (flink, fixture) -> {
+          LocalJob job = scenario.submit(flink, fixture, Model::shipped);
+          awaitDecisions(fixture, CUT - 2);
+          FileUtils.copyDirectory(
+              job.stopWithSavepoint(folder, SavepointFormatType.CANONICAL).toFile(),
+              savepointOf(scenario.format()).toFile());
+        });
+  }
+
+  private void restore(int format, SerializableSupplier<Model> model, Consumer<KafkaFixture> check)
       throws Exception {
-    for (File saved : SAVED.toFile().listFiles()) {
-      withFixture(
-          Map.of(
-              "flink.execution.state-recovery.path",
-              Savepoints.address(saved.toPath()),
-              "parallelism",
-              "3",
-              "capacity.min",
-              "5"),
-          (flink, fixture) -> {
-            send(fixture, CUT, STEPS);
-            LocalJob job = submit(flink, fixture, model);
-            fixture.awaitRecords(Output.DECISIONS, STEPS - CUT);
-            job.stopWithSavepoint(folder);
-            fixture.drain();
-            check.accept(fixture);
-          });
-    }
+    SavedScenario scenario = new SavedScenario(format);
+    scenario.withFixture(
+        Map.of(
+            "flink.execution.state-recovery.path",
+            Savepoints.address(savepointOf(format)),
+            "parallelism",
+            "3",
+            "capacity.min",
+            "5"),
+        (flink, fixture) -> {
+          scenario.send(fixture, CUT, STEPS);
+          LocalJob job = scenario.submit(flink, fixture, model);
+          awaitDecisions(fixture, STEPS - CUT);
+          job.stopWithSavepoint(folder);
+          fixture.drain();
+          check.accept(fixture);
+        });
+  }
+
+  private static void awaitDecisions(KafkaFixture fixture, int count) {
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .pollInSameThread()
+        .until(() -> decisionsOf(fixture, "web").size() >= count);
+  }
+
+  private static void assertPodsCalendarAndIncidentWentOn(KafkaFixture fixture) {
+    List<JsonNode> decisions =
+        decisionsOf(fixture, "shop/cart").stream().map(CliRun::parse).toList();
+    assertThat(decisions)
+        .hasSize(STEPS - CUT)
+        .allSatisfy(
+            decision -> {
+              assertThat(decision.get("status").asText()).isNotEqualTo("warming-up");
+              assertThat(decision.at("/demand/cpu").asDouble())
+                  .as("the counters' saved totals")
+                  .isEqualTo(1.5);
+              assertThat(decision.at("/workload/kind").asText()).isEqualTo("Deployment");
+              assertThat(decision.get("advice"))
+                  .as("the early peak of memory")
+                  .anyMatch(
+                      advice ->
+                          advice.get("resource").asText().equals("memory")
+                              && advice.get("advised").asDouble() > 1 << 29);
+            });
+    assertThat(decisions)
+        .as("the calendar's topic isn't read again")
+        .filteredOn(
+            decision ->
+                Instant.parse(decision.get("time").asText()).toEpochMilli()
+                    == SavedScenario.time(SavedScenario.PINNED_FROM))
+        .singleElement()
+        .matches(decision -> decision.get("units").asInt() == 9);
+    assertThat(fixture.committed(Output.ANOMALIES).stream().map(CliRun::parse))
+        .filteredOn(anomaly -> anomaly.path("entity").asText().equals("db-1"))
+        .singleElement()
+        .satisfies(
+            anomaly -> {
+              assertThat(anomaly.get("state").asText()).isEqualTo("closed");
+              assertThat(anomaly.get("incident").asText())
+                  .as("it began a step earlier, in its peer or its pool")
+                  .endsWith("@" + Instant.ofEpochMilli(SavedScenario.time(CUT - 4)));
+            });
+  }
+
+  private static List<String> decisionsOf(KafkaFixture fixture, String pool) {
+    return fixture.committed(Output.DECISIONS).stream()
+        .filter(line -> line.startsWith("{\"pool\":\"" + pool + "\""))
+        .toList();
   }
 
   private static void assertItWentOn(KafkaFixture fixture, double tolerance) {
@@ -171,7 +173,7 @@ class UpgradeTest {
         .as("a counter's first rate needs its saved reading")
         .hasSize(STEPS - CUT)
         .allMatch(forecast -> forecast.get("actual").asDouble() == 7);
-    assertThat(fixture.committed(Output.DECISIONS))
+    assertThat(decisionsOf(fixture, "web"))
         .as("the new minimum applies")
         .hasSize(STEPS - CUT)
         .allMatch(line -> line.contains("\"units\":5,") && !line.contains("warming-up"));
@@ -203,48 +205,5 @@ class UpgradeTest {
         .map(CliRun::parse)
         .filter(forecast -> forecast.path("entity").asText().equals(entity))
         .toList();
-  }
-
-  private interface Act {
-    void run(LocalFlink flink, KafkaFixture fixture) throws Exception;
-  }
-
-  /** On a new broker, whose topics hold what the saved offsets have passed. */
-  private static void withFixture(Map<String, String> more, Act act) throws Exception {
-    Map<String, String> values =
-        new HashMap<>(
-            Map.of(
-                "name",
-                "saved",
-                "horizons",
-                "30m",
-                "parallelism",
-                "1",
-                "idleness",
-                "10m",
-                // A new broker would know none of the savepoint's transactions.
-                "delivery",
-                "at-least-once",
-                "inputs.counters.mapping.metrics.0.metric",
-                "net.bytes",
-                "inputs.counters.mapping.metrics.0.resource",
-                "network",
-                "inputs.counters.mapping.metrics.0.counter",
-                "true"));
-    for (String topic : TOPICS) {
-      values.put("inputs." + topic + ".topic", topic);
-      values.put("inputs." + topic + ".format", topic.equals("counters") ? "telegraf" : topic);
-    }
-    values.putAll(more);
-    try (LocalKafka kafka = new LocalKafka();
-        KafkaFixture fixture = new KafkaFixture(kafka.address(), 1, values);
-        TopicAdmin topics = new TopicAdmin(fixture.settings());
-        LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
-      TOPICS.forEach(topic -> topics.create(topic, 1));
-      fixture.send(
-          "market", BatchJson.write(new News.Terms(CliRun.START, "m5.xlarge", 0, 1000, 0)));
-      send(fixture, 0, CUT);
-      act.run(flink, fixture);
-    }
   }
 }

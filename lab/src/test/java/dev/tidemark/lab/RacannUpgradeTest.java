@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class RacannUpgradeTest {
   private static final Path SAVED = Path.of("src/test/resources/savepoints").toAbsolutePath();
-  private static final String PRESENT = "0.1.0";
+  private static final String PRESENT = "format-1";
   private static final int CUT = 60;
 
   @TempDir Path folder;
