@@ -10,6 +10,7 @@ import dev.tidemark.cli.records.Records;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
+import dev.tidemark.models.series.Words;
 import dev.tidemark.operators.outlet.Output;
 import java.io.IOException;
 import java.time.Instant;
@@ -87,7 +88,7 @@ final class KedaCommand implements Callable<Integer> {
     DecisionRecord other = byWorkload.put(name, decision);
     if (other != null) {
       throw new UserError(
-          Console.printable(
+          Words.printable(
               "The pools "
                   + other.pool()
                   + " and "

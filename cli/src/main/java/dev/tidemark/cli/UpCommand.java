@@ -61,7 +61,7 @@ final class UpCommand implements Callable<Integer> {
       PrometheusSource source = prometheus.connect(given, input, console);
       console.note("Starting Kafka and Flink...");
       try (StopSignal stop = StopSignal.listen();
-          LocalKafka kafka = LocalKafka.durable(folder.resolve("kafka"))) {
+          LocalKafka kafka = LocalKafka.durable(folder.resolve("kafka"), LocalKafka.freePorts())) {
         Settings settings = given.withKafka(kafka.address());
         console.result("Live page     %s%nKafka         %s", server.address(), kafka.address());
         try (TopicAdmin topics = new TopicAdmin(settings);

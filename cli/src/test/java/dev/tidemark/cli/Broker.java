@@ -3,7 +3,6 @@ package dev.tidemark.cli;
 import dev.tidemark.cli.local.LocalKafka;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 
 /**
  * A broker as a process of its own, which can be killed and started again on the same folder and
@@ -14,10 +13,8 @@ final class Broker {
 
   public static void main(String[] args) throws Exception {
     try (LocalKafka kafka =
-        new LocalKafka(
-            Path.of(args[0]),
-            List.of(Integer.parseInt(args[1]), Integer.parseInt(args[2])),
-            Map.of())) {
+        LocalKafka.durable(
+            Path.of(args[0]), List.of(Integer.parseInt(args[1]), Integer.parseInt(args[2])))) {
       System.out.println(kafka.address());
       System.in.read();
     }

@@ -13,6 +13,7 @@ import dev.tidemark.job.TidemarkJob;
 import dev.tidemark.job.settings.CalendarKeys;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.wire.SampleJson;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -70,7 +72,11 @@ class CalendarCommandTest {
     fixture.send(
         0,
         SampleJson.write(
-            Sample.of(SeriesKey.entity("host", "cpu"), time, 3, new Traits(1, "web", Map.of()))));
+            Sample.of(
+                SeriesKey.entity("host", "cpu"),
+                time,
+                3,
+                new Traits(1, "web", Map.of(), MemberStatus.UNKNOWN))));
     fixture.send(0, SampleJson.heartbeat(time + CliRun.STEP));
     fixture.awaitRecords(Output.DECISIONS, step);
     return CliRun.parse(fixture.committed(Output.DECISIONS).get(step - 1));
@@ -89,7 +95,7 @@ class CalendarCommandTest {
 
   @Test
   void aChangeReachesTheRunningJobSurvivesARestartAndSaysWhoAndWhy() throws Exception {
-    try (LocalKafka kafka = new LocalKafka();
+    try (LocalKafka kafka = new LocalKafka(Map.of());
         KafkaFixture topics = new KafkaFixture(kafka.address(), 1, Map.of())) {
       fixture = topics;
       assertThat(calendar("list").err()).contains("no topic " + TOPIC);
@@ -129,7 +135,8 @@ class CalendarCommandTest {
                     .asText())
             .contains("incident (on-call: the database is slow) pins the pool at 7");
         options.set(
-            StateRecoveryOptions.SAVEPOINT_PATH, Savepoints.address(job.stopWithSavepoint(folder)));
+            StateRecoveryOptions.SAVEPOINT_PATH,
+            Savepoints.address(job.stopWithSavepoint(folder, SavepointFormatType.NATIVE)));
       }
       options.set(CoreOptions.DEFAULT_PARALLELISM, 3);
       try (LocalFlink flink = new LocalFlink(options)) {

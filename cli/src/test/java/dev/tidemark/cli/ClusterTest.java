@@ -3,7 +3,6 @@ package dev.tidemark.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.job.graph.Graph;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.operators.outlet.Output;
 import java.io.File;
@@ -192,7 +191,7 @@ class ClusterTest {
           config,
           "--set",
           "parallelism=2");
-      for (Output output : Graph.outputs(fixture.settings())) {
+      for (Output output : fixture.settings().outputs()) {
         List<String> expected =
             CliRun.lines(backtest, output.label()).stream()
                 .filter(line -> CliRun.time(line) < CliRun.START + (STEPS - 2) * CliRun.STEP)

@@ -204,7 +204,7 @@ class CollectorsTest {
                   .getOrDefault(producer.format(), "host.name")));
     }
     List<String> forecasts;
-    try (LocalKafka kafka = new LocalKafka();
+    try (LocalKafka kafka = new LocalKafka(Map.of());
         KafkaFixture fixture = new KafkaFixture(kafka.address(), 1, inputs);
         TopicAdmin topics = new TopicAdmin(fixture.settings());
         LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {

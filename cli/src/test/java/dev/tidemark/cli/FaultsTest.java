@@ -10,6 +10,7 @@ import dev.tidemark.cli.local.StateFolder;
 import dev.tidemark.job.TidemarkJob;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.wire.SampleJson;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -126,7 +128,8 @@ class FaultsTest {
         // Uncommitted, these leave a transaction in the savepoint.
         fixture.send(steps(20, 25), 1);
         fixture.values.put(
-            "flink.execution.state-recovery.path", job.stopWithSavepoint(folder).toString());
+            "flink.execution.state-recovery.path",
+            job.stopWithSavepoint(folder, SavepointFormatType.NATIVE).toString());
       }
       fixture.send(steps(25, 60), 1);
       admin
@@ -312,7 +315,7 @@ class FaultsTest {
                           SeriesKey.entity("host-" + i % 500, "cpu"),
                           CliRun.START + i / 500 * 300_000L,
                           1,
-                          new Traits(2, "pool-" + i % 500, Map.of())))
+                          new Traits(2, "pool-" + i % 500, Map.of(), MemberStatus.UNKNOWN)))
               .toList(),
           1);
       run.awaitLog(

@@ -9,6 +9,7 @@ import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.AnomalyJson;
 import dev.tidemark.job.wire.DecisionJson;
 import dev.tidemark.job.wire.ForecastJson;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -99,7 +100,7 @@ class InMemoryPipelineTest {
                       SeriesKey.entity("host-" + host, "cpu"),
                       time,
                       value,
-                      new Traits(100, "web", Map.of())));
+                      new Traits(100, "web", Map.of(), MemberStatus.UNKNOWN)));
         }
       }
     }

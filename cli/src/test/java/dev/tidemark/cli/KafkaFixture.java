@@ -69,7 +69,7 @@ final class KafkaFixture implements AutoCloseable {
     properties.put("metadata.max.age.ms", 500);
     producer =
         new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
-    outputConsumer = new OutputConsumer(settings());
+    outputConsumer = new OutputConsumer(settings(), settings().outputs());
   }
 
   Settings settings() {

@@ -14,6 +14,7 @@ import dev.tidemark.job.kafka.KafkaInputs;
 import dev.tidemark.job.kafka.KafkaOutputs;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.wire.SampleJson;
+import dev.tidemark.models.network.Model;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -30,6 +31,7 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -68,7 +70,7 @@ class KafkaJobTest {
   }
 
   private static void assertEqualToTheBacktest(KafkaFixture fixture) throws IOException {
-    for (Output output : Graph.outputs(fixture.settings())) {
+    for (Output output : fixture.settings().outputs()) {
       assertThat(fixture.committed(output)).as(output.label()).isEqualTo(closed(output));
     }
   }
@@ -89,7 +91,9 @@ class KafkaJobTest {
           Graph.of(
               fixture.settings(),
               KafkaInputs.add(env, fixture.settings(), false, Map.of()),
-              Optional.empty());
+              Optional.empty(),
+              /* backtest= */ false,
+              Model::shipped);
       graph
           .outgoing()
           .filter(
@@ -109,7 +113,7 @@ class KafkaJobTest {
 
       assertThat(job.newFailure())
           .hasValueSatisfying(cause -> assertThat(cause).contains("injected"));
-      job.stopWithSavepoint(folder);
+      job.stopWithSavepoint(folder, SavepointFormatType.NATIVE);
       fixture.drain();
       assertEqualToTheBacktest(fixture);
     }
@@ -123,14 +127,15 @@ class KafkaJobTest {
         LocalJob job = submit(flink, fixture, false);
         fixture.awaitRecords(Output.FORECASTS, closed.size() / 3);
         fixture.values.put(
-            "flink.execution.state-recovery.path", job.stopWithSavepoint(folder).toString());
+            "flink.execution.state-recovery.path",
+            job.stopWithSavepoint(folder, SavepointFormatType.NATIVE).toString());
       }
       fixture.send(SAMPLES.subList(HALF, SAMPLES.size()), 3);
       fixture.values.put("parallelism", "3");
       try (LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
         LocalJob job = submit(flink, fixture, false);
         fixture.awaitRecords(Output.FORECASTS, closed.size());
-        job.stopWithSavepoint(folder);
+        job.stopWithSavepoint(folder, SavepointFormatType.NATIVE);
       }
       fixture.drain();
       assertEqualToTheBacktest(fixture);
@@ -174,7 +179,8 @@ class KafkaJobTest {
         fixture.send(behind.subList(200, 300), 1);
         fixture.awaitRecords(Output.FORECASTS, 500);
         fixture.values.put(
-            "flink.execution.state-recovery.path", job.stopWithSavepoint(folder).toString());
+            "flink.execution.state-recovery.path",
+            job.stopWithSavepoint(folder, SavepointFormatType.NATIVE).toString());
         assertThat(job.await().get("samples"))
             .as("samples taken in while the first partition lags")
             .isLessThan(500);

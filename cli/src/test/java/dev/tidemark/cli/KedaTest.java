@@ -54,7 +54,7 @@ class KedaTest {
 
   @Test
   void eachWorkloadWithACurrentDecisionGetsAScaledObject() throws Exception {
-    try (LocalKafka kafka = new LocalKafka();
+    try (LocalKafka kafka = new LocalKafka(Map.of());
         KafkaFixture fixture = new KafkaFixture(kafka.address(), 1, Map.of())) {
       String topic = fixture.values.get("topics.decisions");
       assertThat(keda(fixture).err()).contains("No workload");

@@ -9,7 +9,7 @@ import dev.tidemark.cli.local.LocalKafka;
 import dev.tidemark.job.TidemarkJob;
 import dev.tidemark.job.calendar.CalendarJson;
 import dev.tidemark.job.graph.Graph;
-import dev.tidemark.job.graph.UnsizedPools;
+import dev.tidemark.job.graph.PoolWarnings;
 import dev.tidemark.job.kafka.KafkaInputs;
 import dev.tidemark.job.kafka.KafkaOutputs;
 import dev.tidemark.job.settings.FlinkOptions;
@@ -17,6 +17,7 @@ import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.BatchJson;
 import dev.tidemark.models.batch.Job;
 import dev.tidemark.models.network.Model;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -91,7 +92,7 @@ record SavedScenario(int format) {
       values.put("inputs.pods.mapping", "kubernetes");
     }
     values.putAll(more);
-    try (LocalKafka kafka = new LocalKafka();
+    try (LocalKafka kafka = new LocalKafka(Map.of());
         KafkaFixture fixture = new KafkaFixture(kafka.address(), 1, values);
         TopicAdmin topics = new TopicAdmin(fixture.settings());
         LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
@@ -118,9 +119,10 @@ record SavedScenario(int format) {
             settings,
             KafkaInputs.add(env, settings, false, partitions),
             TidemarkJob.catalogue(settings),
+            /* backtest= */ false,
             model);
     graph.sinkTo(KafkaOutputs.sink(settings));
-    UnsizedPools.log(graph);
+    PoolWarnings.log(graph);
     return flink.submit(env);
   }
 
@@ -155,7 +157,7 @@ record SavedScenario(int format) {
                     SeriesKey.entity("host-" + host, "cpu"),
                     time(step),
                     host == 0 && step == CUT - 4 ? 99 : 20 + (step + host) % 2 * 10,
-                    new Traits(100, "web", Map.of("team", "shop"))))
+                    new Traits(100, "web", Map.of("team", "shop"), MemberStatus.UNKNOWN)))
         .toList();
   }
 
@@ -168,7 +170,7 @@ record SavedScenario(int format) {
                     SeriesKey.entity("db-" + host, "cpu"),
                     time(step),
                     step >= CUT - 4 + host && step < CUT ? 90 : 10,
-                    new Traits(100, "db", Map.of())))
+                    new Traits(100, "db", Map.of(), MemberStatus.UNKNOWN)))
         .toList();
   }
 

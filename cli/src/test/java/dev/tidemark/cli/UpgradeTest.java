@@ -101,7 +101,7 @@ class UpgradeTest {
           scenario.send(fixture, CUT, STEPS);
           LocalJob job = scenario.submit(flink, fixture, model);
           awaitDecisions(fixture, STEPS - CUT);
-          job.stopWithSavepoint(folder);
+          job.stopWithSavepoint(folder, SavepointFormatType.NATIVE);
           fixture.drain();
           check.accept(fixture);
         });

@@ -8,6 +8,7 @@ import dev.tidemark.cli.local.LocalJob;
 import dev.tidemark.cli.local.LocalKafka;
 import dev.tidemark.job.TidemarkJob;
 import dev.tidemark.job.settings.FlinkOptions;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -34,7 +35,7 @@ class WarmStartTest {
                     SeriesKey.entity("host-" + i % 4, "cpu"),
                     CliRun.START + i / 4 * CliRun.STEP,
                     i == 4 * 60 ? 99 : 20 + (i / 4 + i) % 2 * 10,
-                    new Traits(100, "web", Map.of())))
+                    new Traits(100, "web", Map.of(), MemberStatus.UNKNOWN)))
         .toList();
   }
 
@@ -61,7 +62,7 @@ class WarmStartTest {
     assertThat(CliRun.lines(folder, "decisions")).hasSize(150);
     assertThat(CliRun.lines(folder, "anomalies")).isNotEmpty();
     String saved = folder.resolve("state/savepoints").toFile().listFiles()[0].toString();
-    try (LocalKafka kafka = new LocalKafka();
+    try (LocalKafka kafka = new LocalKafka(Map.of());
         KafkaFixture fixture =
             new KafkaFixture(
                 kafka.address(), 1, Map.of("flink.execution.state-recovery.path", saved))) {

@@ -1,7 +1,7 @@
 package dev.tidemark.job;
 
 import dev.tidemark.job.graph.Graph;
-import dev.tidemark.job.graph.UnsizedPools;
+import dev.tidemark.job.graph.PoolWarnings;
 import dev.tidemark.job.kafka.KafkaInputs;
 import dev.tidemark.job.kafka.KafkaOutputs;
 import dev.tidemark.job.settings.BatchKeys;
@@ -9,6 +9,7 @@ import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.settings.SettingSources;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
+import dev.tidemark.models.network.Model;
 import dev.tidemark.models.spot.Catalogue;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -57,9 +58,14 @@ public final class TidemarkJob {
     ensureCheckpoints(env);
     KafkaOutputs.checkInterval(settings, env.getCheckpointConfig());
     Graph graph =
-        Graph.of(settings, KafkaInputs.add(env, settings, bounded, partitions), catalogue);
+        Graph.of(
+            settings,
+            KafkaInputs.add(env, settings, bounded, partitions),
+            catalogue,
+            /* backtest= */ false,
+            Model::shipped);
     graph.sinkTo(KafkaOutputs.sink(settings));
-    UnsizedPools.log(graph);
+    PoolWarnings.log(graph);
   }
 
   /** Without checkpoints no transaction would ever commit. */

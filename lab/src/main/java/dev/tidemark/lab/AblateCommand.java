@@ -1,6 +1,7 @@
 package dev.tidemark.lab;
 
 import dev.tidemark.cli.SettingsOptions;
+import dev.tidemark.cli.files.BatchOptions;
 import dev.tidemark.cli.files.InputOptions;
 import dev.tidemark.cli.files.SampleFiles;
 import dev.tidemark.cli.files.SampleTable;
@@ -13,7 +14,6 @@ import dev.tidemark.lab.ablation.Ablation;
 import dev.tidemark.models.features.FeatureSet;
 import dev.tidemark.models.network.Hyperparameters;
 import dev.tidemark.models.network.Model;
-import dev.tidemark.models.network.Prior;
 import dev.tidemark.models.series.Words;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -58,7 +58,7 @@ final class AblateCommand implements Callable<Integer> {
     Settings settings = options.load();
     Model model = model();
     Console console = Console.of(spec);
-    SampleTable sampleTable = reading.read(files, settings, console);
+    SampleTable sampleTable = reading.read(files, new BatchOptions(), settings, console);
     List<String> headings = new ArrayList<>(List.of("loss over naive's", "all"));
     settings.horizons().forEach(horizon -> headings.add(Table.duration(horizon)));
     Table table = new Table(headings);
@@ -87,7 +87,7 @@ final class AblateCommand implements Callable<Integer> {
         throw new UserError(
             "Other layer sizes need their own prior: run pretrain with the same --vary, and name its file with --prior.");
       }
-      return new Model(FeatureSet.SHIPPED, varied, Prior.load());
+      return new Model(FeatureSet.SHIPPED, varied, Model.shipped().prior());
     }
     try {
       byte[] bytes = Files.readAllBytes(prior);

@@ -1,6 +1,5 @@
 package dev.tidemark.lab;
 
-import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.job.settings.InsightKeys;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
@@ -45,7 +44,7 @@ final class BenchmarkModels {
               variation,
               rules
                   ? Optional.of(
-                      (context, survey) -> explain(name + " " + Console.printable(context), survey))
+                      (context, survey) -> explain(name + " " + Words.printable(context), survey))
                   : Optional.empty());
       case "ols" -> new LeastSquares();
       case "linear-quantile" -> QuantileNetwork.LINEAR;

@@ -1,6 +1,7 @@
 package dev.tidemark.lab;
 
 import dev.tidemark.cli.SettingsOptions;
+import dev.tidemark.cli.files.BatchOptions;
 import dev.tidemark.cli.files.InputOptions;
 import dev.tidemark.cli.files.SampleFiles;
 import dev.tidemark.cli.results.Section;
@@ -133,7 +134,8 @@ final class CompareCommand implements Callable<Integer> {
     List<Integer> steps =
         ahead.stream().map(text -> steps(text, settings.get(Keys.STEP))).distinct().toList();
     Map<String, List<List<Sample>>> resources =
-        Split.byResource(reading.read(files, settings, console), settings.get(Keys.STEP));
+        Split.byResource(
+            reading.read(files, new BatchOptions(), settings, console), settings.get(Keys.STEP));
     GraphEngine.prepare();
     List<Section> sections = new ArrayList<>();
     if (windows != null) {

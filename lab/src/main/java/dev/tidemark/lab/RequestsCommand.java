@@ -1,6 +1,7 @@
 package dev.tidemark.lab;
 
 import dev.tidemark.cli.SettingsOptions;
+import dev.tidemark.cli.files.BatchOptions;
 import dev.tidemark.cli.files.InputOptions;
 import dev.tidemark.cli.files.SampleFiles;
 import dev.tidemark.cli.terminal.Console;
@@ -41,7 +42,8 @@ final class RequestsCommand implements Callable<Integer> {
     Settings settings = options.load();
     Console console = Console.of(spec);
     RequestComparison comparison =
-        RequestComparison.of(reading.read(files, settings, console), settings, console);
+        RequestComparison.of(
+            reading.read(files, new BatchOptions(), settings, console), settings, console);
     Table table =
         new Table(
             Stream.concat(

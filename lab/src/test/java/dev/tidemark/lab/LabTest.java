@@ -3,12 +3,16 @@ package dev.tidemark.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.cli.Tidemark;
+import dev.tidemark.job.settings.Settings;
 import dev.tidemark.lab.ablation.Ablation;
-import dev.tidemark.models.learning.Cohort;
+import dev.tidemark.models.features.FeatureSet;
+import dev.tidemark.models.network.Hyperparameters;
+import dev.tidemark.models.network.Model;
 import dev.tidemark.models.network.Weights;
+import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.models.scoring.Referee;
 import dev.tidemark.models.scoring.Score;
-import dev.tidemark.models.simulation.Forecaster;
+import dev.tidemark.models.simulation.InMemoryPipeline;
 import dev.tidemark.models.workload.Fleet;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -17,10 +21,9 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -107,19 +110,21 @@ class LabTest {
   }
 
   private static double loss(byte[] prior) throws IOException {
-    Forecaster forecaster =
-        new Forecaster(
-            Duration.ofHours(1),
-            ZoneOffset.UTC,
-            new int[] {1, 6},
-            Weights.read(new DataInputStream(new ByteArrayInputStream(prior))),
-            new Cohort(Cohort.Learning.NONE));
+    InMemoryPipeline pipeline =
+        new InMemoryPipeline(
+            new Settings(Map.of("step", "1h", "horizons", "1h,6h")).pipeline(),
+            new Model(
+                FeatureSet.SHIPPED,
+                Hyperparameters.SHIPPED,
+                Weights.read(new DataInputStream(new ByteArrayInputStream(prior)))),
+            LearnFunction.State::inMemory,
+            reading -> reading);
     Fleet fleet = new Fleet(8, 1);
     Referee referee = new Referee();
     Score score = new Score(List.of(0.1, 0.5, 0.9));
     for (long hour = 480_000; hour < 480_300; hour++) {
-      forecaster
-          .advance(fleet.next(hour * 3_600_000, 3_600_000))
+      pipeline
+          .forecast(fleet.next(hour * 3_600_000, 3_600_000))
           .forEach(forecast -> referee.accept(forecast, score::add));
     }
     return score.loss();

@@ -1,13 +1,14 @@
 package dev.tidemark.models;
 
 import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.learning.Cohort;
-import dev.tidemark.models.network.Prior;
-import dev.tidemark.models.network.Weights;
+import dev.tidemark.models.network.Model;
+import dev.tidemark.models.pipeline.LearnFunction;
+import dev.tidemark.models.pipeline.PipelineConfig;
+import dev.tidemark.models.series.Exclusions;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
-import dev.tidemark.models.simulation.Forecaster;
+import dev.tidemark.models.simulation.InMemoryPipeline;
 import dev.tidemark.models.storage.Lists;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -16,10 +17,13 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.Supplier;
 
 /** Series given as functions of their step, through the forecaster with the shipped prior. */
 public final class ForecastFixture {
@@ -28,22 +32,44 @@ public final class ForecastFixture {
 
   public static final long STEP = 300_000;
   public static final int DAY = 288;
-  public static final Weights PRIOR = Prior.load();
+  public static final Model MODEL = Model.shipped();
 
   private ForecastFixture() {}
 
-  public static Forecaster forecaster(long step, int... horizons) {
-    return new Forecaster(Duration.ofMillis(step), ZoneOffset.UTC, horizons, PRIOR, new Cohort());
+  /** For forecasts alone. */
+  public static InMemoryPipeline pipeline(
+      Duration step,
+      ZoneId zone,
+      Model model,
+      Supplier<LearnFunction.State> learners,
+      int... horizons) {
+    return new InMemoryPipeline(config(step, zone, horizons), model, learners, reading -> reading);
+  }
+
+  public static PipelineConfig config(Duration step, ZoneId zone, int... horizons) {
+    return new PipelineConfig(
+        step,
+        zone,
+        Arrays.stream(horizons).mapToObj(step::multipliedBy).toList(),
+        1,
+        null,
+        Exclusions.NONE,
+        null);
+  }
+
+  public static InMemoryPipeline pipeline(long step, int... horizons) {
+    return pipeline(
+        Duration.ofMillis(step), ZoneOffset.UTC, MODEL, LearnFunction.State::inMemory, horizons);
   }
 
   /** One series' forecasts at 5-minute steps. NaN is a gap. */
   public static List<Forecast> lone(int steps, IntToDoubleFunction values) {
-    Forecaster forecaster = forecaster(STEP, 1, 12, 72, 288);
+    InMemoryPipeline pipeline = pipeline(STEP, 1, 12, 72, 288);
     List<Forecast> forecasts = new ArrayList<>();
     for (int step = 0; step < steps; step++) {
       double value = values.applyAsDouble(step);
       if (!Double.isNaN(value)) {
-        forecasts.addAll(forecaster.advance(List.of(sample("a", START + step * STEP, value))));
+        forecasts.addAll(pipeline.forecast(List.of(sample("a", START + step * STEP, value))));
       }
     }
     return forecasts;

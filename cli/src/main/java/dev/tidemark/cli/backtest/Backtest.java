@@ -18,7 +18,7 @@ import dev.tidemark.cli.results.Summary;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Progress;
 import dev.tidemark.job.graph.Graph;
-import dev.tidemark.job.graph.UnsizedPools;
+import dev.tidemark.job.graph.PoolWarnings;
 import dev.tidemark.job.settings.BatchFile;
 import dev.tidemark.job.settings.BatchKeys;
 import dev.tidemark.job.settings.FlinkOptions;
@@ -27,6 +27,7 @@ import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.job.wire.RejectedJson;
 import dev.tidemark.models.capacity.Decision;
+import dev.tidemark.models.network.Model;
 import dev.tidemark.models.spot.Catalogue;
 import dev.tidemark.operators.outlet.Outgoing;
 import java.io.IOException;
@@ -56,7 +57,6 @@ public final class Backtest {
   private final CapacitySection capacity;
   private final RequestSection requests;
   private final AnomalyAndRuleSection findings = new AnomalyAndRuleSection();
-  private final Set<String> unsized = new TreeSet<>();
   private final Map<String, Set<String>> poolsByWarning = new TreeMap<>();
 
   private Backtest(SampleSequence input, Settings settings, Console console) {
@@ -68,7 +68,7 @@ public final class Backtest {
     totals =
         new RunStatsSection(
             input,
-            Graph.outputs(catalogue.isPresent() ? settings.withInput(BatchKeys.JOBS) : settings));
+            (catalogue.isPresent() ? settings.withInput(BatchKeys.JOBS) : settings).outputs());
     accuracy = new AccuracySection(settings, input);
     capacity = new CapacitySection(settings);
     requests = new RequestSection(settings);
@@ -128,11 +128,13 @@ public final class Backtest {
       StreamExecutionEnvironment env = flink.environment();
       SampleSource source = new SampleSource(input);
       Graph graph =
-          Graph.ofHistory(
+          Graph.of(
               settings,
               Map.of(
                   "files", source.source(env, collectors, settings.get(Keys.STEP), state != null)),
-              catalogue);
+              catalogue,
+              /* backtest= */ true,
+              Model::shipped);
       collect(graph, collectors, written, progress);
       LocalJob job = flink.submit(env);
       savepoint = state == null ? null : saveAtEndOfInput(job, source, state);
@@ -162,7 +164,7 @@ public final class Backtest {
           progress.advanceTo(input.countBefore(forecast.reading().end() + 1));
         });
     collectors.tap("decisions", graph.decisions(), Decision::pool, capacity::accept);
-    collectors.tap("warnings", graph.unsized(), pool -> pool, unsized::add);
+
     collectors.tap(
         "pool-warnings",
         graph.poolWarnings(),
@@ -197,10 +199,8 @@ public final class Backtest {
   }
 
   private Summary summarize() {
-    if (!unsized.isEmpty()) {
-      console.warn(UnsizedPools.warning(unsized));
-    }
-    poolsByWarning.forEach((text, pools) -> console.warn(UnsizedPools.warning(pools, text)));
+
+    poolsByWarning.forEach((text, pools) -> console.warn(PoolWarnings.sentence(pools, text)));
     return new Summary(
         Stream.concat(
                 Stream.of(

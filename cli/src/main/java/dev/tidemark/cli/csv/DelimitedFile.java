@@ -3,9 +3,9 @@ package dev.tidemark.cli.csv;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.job.wire.BadRecord;
+import dev.tidemark.models.series.Words;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.intake.Origin;
 import java.io.IOException;
@@ -102,7 +102,7 @@ public final class DelimitedFile {
 
   /** The headings, for a message. */
   public String describe() {
-    return Console.printable(StringUtils.abbreviate(String.join(", ", headings), 200));
+    return Words.printable(StringUtils.abbreviate(String.join(", ", headings), 200));
   }
 
   /** In lower case. */
@@ -118,7 +118,7 @@ public final class DelimitedFile {
       throw new UserError(
           Origin.line(file.toString(), firstLine - 1)
               + ": two columns are named "
-              + Console.printable(name)
+              + Words.printable(name)
               + ".");
     }
     return names.indexOf(wanted);

@@ -3,8 +3,8 @@ package dev.tidemark.cli.csv;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.job.settings.UserError;
+import dev.tidemark.models.series.Words;
 import dev.tidemark.operators.intake.Origin;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
@@ -85,8 +85,7 @@ public final class TextFiles {
   /** How a file starts, for a message. */
   public static String glimpse(String start) {
     return "it starts with '"
-        + Console.printable(
-            StringUtils.abbreviate(start.strip().lines().findFirst().orElse(""), 80))
+        + Words.printable(StringUtils.abbreviate(start.strip().lines().findFirst().orElse(""), 80))
         + "'. Files must be UTF-8 text, or UTF-16 with a byte-order mark, and a gzipped one's name must end in .gz";
   }
 

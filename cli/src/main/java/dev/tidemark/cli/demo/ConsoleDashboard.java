@@ -97,10 +97,10 @@ final class ConsoleDashboard {
       DecisionRecord decision = Records.read(record, DecisionRecord.class);
       console.result(
           "  pool %s: %s (%s). %s",
-          Console.printable(decision.pool()),
+          Words.printable(decision.pool()),
           Words.count(decision.units(), "unit"),
           decision.status(),
-          Console.printable(decision.reason()));
+          Words.printable(decision.reason()));
     }
     if (allocation != null) {
       AllocationRecord plan = Records.read(allocation, AllocationRecord.class);

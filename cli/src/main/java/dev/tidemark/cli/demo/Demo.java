@@ -89,7 +89,7 @@ public final class Demo {
                 results.liveState(),
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 "");
-        LocalKafka kafka = new LocalKafka();
+        LocalKafka kafka = new LocalKafka(Map.of());
         LocalFlink flink = new LocalFlink(FlinkOptions.of(given))) {
       Settings settings = wired.withKafka(kafka.address());
       Map<String, Integer> inputs = createTopics(settings);
@@ -105,7 +105,7 @@ public final class Demo {
           String.join(", ", inputs.keySet()),
           String.join(", ", TopicAdmin.outputs(settings)));
       try (InputProducer feed = new InputProducer(settings, topicsByFormat(table, settings));
-          OutputConsumer outputs = new OutputConsumer(settings)) {
+          OutputConsumer outputs = new OutputConsumer(settings, settings.outputs())) {
         feed.send(table, console, stop::isRequested);
         LocalJob job = submit(flink, settings, inputs, catalogue);
         follow(

@@ -1,6 +1,7 @@
 package dev.tidemark.cli.demo;
 
 import dev.tidemark.job.settings.Settings;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -94,7 +95,7 @@ final class DemoFleet {
                 SeriesKey.entity(name, "cpu"),
                 time,
                 Math.rint(Math.min(CORES, use) * 1e4) / 1e4,
-                new Traits(CORES, service.name, Map.of())));
+                new Traits(CORES, service.name, Map.of(), MemberStatus.UNKNOWN)));
       }
     }
     return samples;

@@ -7,7 +7,6 @@ import dev.tidemark.cli.results.RunStatsSection;
 import dev.tidemark.cli.results.Summary;
 import dev.tidemark.cli.serve.LiveState;
 import dev.tidemark.cli.terminal.Console;
-import dev.tidemark.job.graph.Graph;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.RejectedJson;
 import dev.tidemark.operators.intake.Intake;
@@ -28,7 +27,7 @@ final class DemoResults implements AutoCloseable {
 
   DemoResults(SampleTable table, Settings settings, @Nullable Path out) {
     this.out = out;
-    totals = new RunStatsSection(table, Graph.outputs(settings));
+    totals = new RunStatsSection(table, settings.outputs());
     liveState = new LiveState(settings);
     liveState.markReady();
     folder = out == null ? null : new ResultFolder(out);

@@ -12,6 +12,7 @@ import dev.tidemark.job.wire.BadRecord;
 import dev.tidemark.job.wire.SampleFields;
 import dev.tidemark.job.wire.Timestamps;
 import dev.tidemark.models.series.Sample;
+import dev.tidemark.models.series.Words;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.intake.Origin;
 import java.nio.file.Path;
@@ -56,7 +57,7 @@ record ApiResponseReader(
             throw new UserError(
                 origin
                     + ": Prometheus' reply holds no result. "
-                    + Console.printable(reply.path("error").asText("")));
+                    + Words.printable(reply.path("error").asText("")));
           }
         });
     bare.forEach((origin, results) -> readResults(results, origin, mapping, warnings));

@@ -46,7 +46,8 @@ final class CounterCheck implements Consumer<Intake> {
     Point point = plain.point();
     return new Sample(
         plain.series(),
-        new Point(point.time(), "", point.value(), Meter.PLAIN.counting(true), point.traits()));
+        new Point(
+            point.time(), "", point.value(), Meter.PLAIN.counting(true), point.traits(), "", null));
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.tidemark.cli.csv.ParseOptions;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.job.wire.SampleFields;
+import dev.tidemark.models.series.Words;
 import dev.tidemark.operators.intake.Intake;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -150,7 +151,7 @@ record CsvSampleReader(
         throw new UserError(
             file
                 + ": two columns are named "
-                + Console.printable(sheet.headings().get(column))
+                + Words.printable(sheet.headings().get(column))
                 + ".");
       }
       if (options.format == null

@@ -24,11 +24,6 @@ public final class InputOptions {
     return dialect.dialect(settings);
   }
 
-  /** Reads files of metrics, and warns of rejected rows. */
-  public SampleTable read(List<Path> files, Settings settings, Console console) {
-    return read(files, new BatchOptions(), settings, console);
-  }
-
   /**
    * Reads metrics and jobs, and warns of rejected rows.
    *

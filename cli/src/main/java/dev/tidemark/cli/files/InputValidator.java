@@ -8,6 +8,7 @@ import dev.tidemark.job.wire.BatchJson;
 import dev.tidemark.job.wire.SampleJson;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
+import dev.tidemark.models.series.Words;
 import dev.tidemark.operators.intake.Intake;
 import java.time.Duration;
 import java.time.Instant;
@@ -59,7 +60,7 @@ final class InputValidator {
                     + " and "
                     + next.origin()
                     + " give "
-                    + Console.printable(sample.series().name() + " " + sample.series().resource())
+                    + Words.printable(sample.series().name() + " " + sample.series().resource())
                     + " different values at the same time, as do other rows. If each file is named for what it holds, say so with --file-name entity or --file-name resource.");
           }
         }
@@ -131,7 +132,7 @@ final class InputValidator {
               + " of "
               + table.series()
               + " series can't be worked out, such as "
-              + Console.printable(incomplete.get(0).name() + " " + incomplete.get(0).resource())
+              + Words.printable(incomplete.get(0).name() + " " + incomplete.get(0).resource())
               + ". CPU time needs every mode, idle among them, and available memory needs the total. Export those too.";
       if (incomplete.size() == table.series()) {
         throw new UserError(message);

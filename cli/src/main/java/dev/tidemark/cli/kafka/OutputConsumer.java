@@ -3,7 +3,6 @@ package dev.tidemark.cli.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.job.graph.Graph;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.operators.outlet.Outgoing;
@@ -33,10 +32,6 @@ public final class OutputConsumer implements AutoCloseable {
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Map<String, Output> outputs = new HashMap<>();
   private final Set<TopicPartition> partitions = new HashSet<>();
-
-  public OutputConsumer(Settings settings) {
-    this(settings, Graph.outputs(settings));
-  }
 
   public OutputConsumer(Settings settings, List<Output> wanted) {
 

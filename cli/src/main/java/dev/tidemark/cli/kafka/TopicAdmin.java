@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Failure;
-import dev.tidemark.job.graph.Graph;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
@@ -108,9 +107,7 @@ public final class TopicAdmin implements AutoCloseable {
 
   /** The topics that the job writes to. */
   public static List<String> outputs(Settings settings) {
-    return Graph.outputs(settings).stream()
-        .map(output -> settings.get(Keys.topic(output)))
-        .toList();
+    return settings.outputs().stream().map(output -> settings.get(Keys.topic(output))).toList();
   }
 
   /** The partitions of an input topic, which must exist. */

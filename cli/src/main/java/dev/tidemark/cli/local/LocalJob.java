@@ -64,11 +64,6 @@ public final class LocalJob {
    * Stops without closing open steps, so that the job can go on from the savepoint, whose path this
    * returns.
    */
-  public Path stopWithSavepoint(Path folder) throws InterruptedException {
-    return stopWithSavepoint(folder, SavepointFormatType.NATIVE);
-  }
-
-  /** The same, in a format of choice. */
   public Path stopWithSavepoint(Path folder, SavepointFormatType format)
       throws InterruptedException {
     while (isStarting()) {

@@ -57,29 +57,15 @@ public final class LocalKafka implements AutoCloseable {
   private final String address;
   private final KafkaRaftServer server;
 
-  public LocalKafka() throws Exception {
-    this(Map.of());
-  }
-
   /** A broker with these properties over its own. */
   public LocalKafka(Map<String, String> overrides) throws Exception {
-    this(Files.createTempDirectory("tidemark-kafka"), freePorts(), overrides);
+    this(Files.createTempDirectory("tidemark-kafka"), freePorts(), overrides, false);
   }
 
   /**
-   * A broker on a folder, which an earlier one may have left, and on two ports: the clients' and
+   * A broker whose bounded data stays in a folder, for the next one. Its ports are the clients' and
    * the controller's.
    */
-  public LocalKafka(Path folder, List<Integer> ports, Map<String, String> overrides)
-      throws Exception {
-    this(folder, ports, overrides, false);
-  }
-
-  /** A broker whose bounded data stays in a folder, for the next one. */
-  public static LocalKafka durable(Path folder) throws Exception {
-    return durable(folder, freePorts());
-  }
-
   public static LocalKafka durable(Path folder, List<Integer> ports) throws Exception {
     return new LocalKafka(folder, ports, DURABLE, true);
   }
@@ -126,7 +112,7 @@ public final class LocalKafka implements AutoCloseable {
     server.startup();
   }
 
-  private static List<Integer> freePorts() throws IOException {
+  public static List<Integer> freePorts() throws IOException {
     try (ServerSocket first = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         ServerSocket second = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return List.of(first.getLocalPort(), second.getLocalPort());

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.ExceptionUtils;
 
@@ -81,7 +82,7 @@ public final class ResumableJob implements AutoCloseable {
     }
     if (!job.isDone()) {
       console.note("Saving the state...");
-      job.stopWithSavepoint(state.savepoints());
+      job.stopWithSavepoint(state.savepoints(), SavepointFormatType.NATIVE);
     }
     Map<String, Long> counts = job.await();
     console.result(

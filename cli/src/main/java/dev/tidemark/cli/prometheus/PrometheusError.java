@@ -2,9 +2,9 @@ package dev.tidemark.cli.prometheus;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Failure;
 import dev.tidemark.job.settings.UserError;
+import dev.tidemark.models.series.Words;
 import java.time.Duration;
 
 /** A request that Prometheus didn't answer with a result. */
@@ -33,7 +33,7 @@ final class PrometheusError extends Exception {
   }
 
   RuntimeException fatal() {
-    String message = Console.printable(requireNonNull(getMessage()));
+    String message = Words.printable(requireNonNull(getMessage()));
     return remedy == Remedy.CHANGE_OPTIONS ? new UserError(message) : new Failure(message);
   }
 }

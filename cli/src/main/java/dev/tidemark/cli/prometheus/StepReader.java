@@ -78,14 +78,7 @@ final class StepReader {
     void take(long from, long to, List<Point> points) {
       for (; next < series.size && series.times[next] < to; next++) {
         if (series.times[next] >= from && Double.isFinite(series.values[next])) {
-          points.add(
-              new Point(
-                  series.times[next],
-                  template.part(),
-                  series.values[next],
-                  template.meter(),
-                  template.traits(),
-                  template.container()));
+          points.add(template.at(series.times[next], series.values[next]));
         }
       }
     }

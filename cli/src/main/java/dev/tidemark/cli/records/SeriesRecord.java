@@ -1,6 +1,6 @@
 package dev.tidemark.cli.records;
 
-import dev.tidemark.cli.terminal.Console;
+import dev.tidemark.models.series.Words;
 
 /** A record about one series. One of its entity, pool and class of arrivals is set. */
 public interface SeriesRecord {
@@ -18,7 +18,7 @@ public interface SeriesRecord {
   }
 
   default String printableName() {
-    return Console.printable(subject() + " " + resource());
+    return Words.printable(subject() + " " + resource());
   }
 
   /** The name of its chart. An entity is quoted if it would otherwise pass for a pool. */

@@ -6,6 +6,7 @@ import dev.tidemark.cli.records.EpisodeCounts;
 import dev.tidemark.cli.records.Records;
 import dev.tidemark.cli.records.RuleBankRecord;
 import dev.tidemark.cli.terminal.Console;
+import dev.tidemark.models.series.Words;
 import dev.tidemark.operators.outlet.Outgoing;
 import dev.tidemark.operators.outlet.Output;
 import java.time.DayOfWeek;
@@ -91,7 +92,7 @@ public final class AnomalyAndRuleSection implements Section {
         .forEach(
             found ->
                 days.computeIfAbsent(
-                        Console.printable(found.bank.resource()) + ": " + found.rule.text(),
+                        Words.printable(found.bank.resource()) + ": " + found.rule.text(),
                         unused -> EnumSet.noneOf(DayOfWeek.class))
                     .add(found.bank.context().weekday()));
     console.result(

@@ -1,6 +1,7 @@
 package dev.tidemark.cli.terminal;
 
 import com.google.errorprone.annotations.FormatMethod;
+import dev.tidemark.models.series.Words;
 import java.io.PrintWriter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ public record Console(PrintWriter out, PrintWriter err) {
   }
 
   public void note(String text) {
-    err.println(printable(text));
+    err.println(Words.printable(text));
   }
 
   public void warn(String text) {
@@ -27,10 +28,5 @@ public record Console(PrintWriter out, PrintWriter err) {
 
   public Progress progress(String task, long total) {
     return new Progress(task, total, err);
-  }
-
-  /** Users' text must not be able to move the cursor, or start a line of its own. */
-  public static String printable(String text) {
-    return text.replaceAll("\\p{Cc}", "?");
   }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.cli.terminal;
 
+import dev.tidemark.models.series.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +16,7 @@ public final class Table {
   }
 
   public void add(List<String> cells) {
-    rows.add(cells.stream().map(Console::printable).toList());
+    rows.add(cells.stream().map(Words::printable).toList());
   }
 
   /** A whole number with its thousands marked, or a dash for none. */

@@ -54,6 +54,7 @@ class SampleFilesTest {
     SampleTable table =
         options.reading.read(
             List.of(path),
+            new BatchOptions(),
             new Settings(Map.of()),
             new Console(new PrintWriter(err), new PrintWriter(err)));
     return IntStream.range(0, table.size())

@@ -2,6 +2,7 @@ package dev.tidemark.cli.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -27,7 +28,7 @@ class SampleTableTest {
                             SeriesKey.entity("host-" + i % 7, "cpu"),
                             1000L * i,
                             i / 3.0,
-                            new Traits(i + 0.5, "web", Map.of())),
+                            new Traits(i + 0.5, "web", Map.of(), MemberStatus.UNKNOWN)),
                         Origin.line("file", i)))
             .toList();
     List<Intake> shuffled = new ArrayList<>(ordered);

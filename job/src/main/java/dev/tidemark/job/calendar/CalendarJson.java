@@ -12,7 +12,6 @@ import dev.tidemark.job.settings.UserError;
 import dev.tidemark.job.wire.BadRecord;
 import dev.tidemark.job.wire.JsonInput;
 import dev.tidemark.job.wire.SampleFields;
-import dev.tidemark.models.Internal;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.intake.Origin;
 import java.time.Instant;
@@ -23,7 +22,6 @@ import java.util.TreeMap;
  * The records of the calendar's topic: an entry with the keys that it has in the settings, or its
  * removal.
  */
-@Internal
 public final class CalendarJson {
   private CalendarJson() {}
 

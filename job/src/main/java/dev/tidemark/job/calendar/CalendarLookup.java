@@ -3,7 +3,6 @@ package dev.tidemark.job.calendar;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.PublicHolidays;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.series.CalendarEntry;
 import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
@@ -22,7 +21,6 @@ import java.util.stream.Stream;
  * Gives each reading the calendar entries that bear on it, so that later stages need no calendar of
  * their own.
  */
-@Internal
 public final class CalendarLookup implements Serializable {
   private static final long serialVersionUID = 1;
   private static final long DAY = Duration.ofDays(1).toMillis();

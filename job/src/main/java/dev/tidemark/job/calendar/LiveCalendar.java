@@ -1,6 +1,5 @@
 package dev.tidemark.job.calendar;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.series.CalendarEntry;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.operators.intake.Intake;
@@ -23,7 +22,6 @@ import org.slf4j.LoggerFactory;
  * Keeps the entries that come through the calendar's topic, and gives each reading those that bear
  * on it.
  */
-@Internal
 public final class LiveCalendar extends BroadcastProcessFunction<Reading, Intake, Reading> {
   /** Each subtask holds them all. */
   public static final int MOST_ENTRIES = 1000;

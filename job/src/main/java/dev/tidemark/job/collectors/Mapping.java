@@ -3,7 +3,6 @@ package dev.tidemark.job.collectors;
 import dev.tidemark.job.wire.BadRecord;
 import dev.tidemark.job.wire.SampleFields;
 import dev.tidemark.job.wire.Timestamps;
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Meter;
@@ -22,7 +21,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -73,16 +71,10 @@ public record Mapping(
     }
   }
 
-  /** The first sample that a metric gives, if it is picked. */
-  public Optional<Sample> select(Metric metric, ZoneId zone, long now) throws BadRecord {
-    return samples(metric, zone, now).stream().findFirst();
-  }
-
   /**
    * The sample of the first selector that matches a metric. A pod's owner goes to each of its
    * resources.
    */
-  @Internal
   public List<Sample> samples(Metric metric, ZoneId zone, long now) throws BadRecord {
     List<Sample> samples = new ArrayList<>(1);
     for (Pick pick : picks.getOrDefault(metric.name(), List.of())) {
@@ -134,7 +126,8 @@ public record Mapping(
                         null,
                         traits.labels(),
                         namesOwner ? traits.status() : MemberStatus.UNKNOWN),
-                ofPod ? PodLabels.containerOf(metric) : "")));
+                ofPod ? PodLabels.containerOf(metric) : "",
+                null)));
   }
 
   private String entityOf(Metric metric, Pick pick) throws BadRecord {

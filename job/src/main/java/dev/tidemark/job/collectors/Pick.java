@@ -40,31 +40,6 @@ public record Pick(
   private static final Set<String> REPLICA_LABELS =
       Set.of("prometheus_replica", "__replica__", "replica");
 
-  public Pick(
-      String metric,
-      Map<String, Pattern> where,
-      String resource,
-      List<String> parts,
-      Meter meter,
-      @Nullable Boolean counter,
-      String capacity,
-      boolean pod) {
-    this(metric, where, resource, parts, meter, counter, capacity, pod, "");
-  }
-
-  public Pick(
-      String metric,
-      Map<String, Pattern> where,
-      String resource,
-      List<String> parts,
-      Meter meter,
-      @Nullable Boolean counter,
-      String capacity,
-      boolean pod,
-      String pool) {
-    this(metric, where, resource, parts, meter, counter, capacity, pod, pool, "");
-  }
-
   String resourceOf(Metric seen) {
     return resourceLabel.isEmpty() ? resource : resource + seen.label(resourceLabel);
   }

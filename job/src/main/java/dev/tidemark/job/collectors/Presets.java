@@ -18,9 +18,9 @@ public final class Presets {
   private static final Meter.Line ONE = new Meter.Line(0, 1);
   private static final Meter.Line HUNDRED = new Meter.Line(0, 100);
   private static final Meter.Line REST_OF_HUNDRED = new Meter.Line(-1, 100);
-  private static final Meter USED = new Meter(SAME, SAME, false, false, 0, 2);
+  private static final Meter USED = new Meter(SAME, SAME, false, false, 0, 2, Role.PART);
   private static final Meter AVAILABLE =
-      new Meter(new Meter.Line(-1, 0), NOTHING, false, false, 0, 2);
+      new Meter(new Meter.Line(-1, 0), NOTHING, false, false, 0, 2, Role.PART);
 
   /** Not the file systems that are in memory, read-only or a container's. */
   private static final String DISK_TYPES =
@@ -81,8 +81,11 @@ public final class Presets {
           host("node_memory_MemTotal_bytes", "memory", USED),
           host("node_memory_MemAvailable_bytes", "memory", AVAILABLE),
           host("system.cpu.total.norm.pct", "cpu", Meter.share(SAME, ONE, 0)),
-          host("system.cpu.total.pct", "cpu", new Meter(SAME, NOTHING, false, true, 1, 2)),
-          host("system.cpu.cores", "cpu", new Meter(NOTHING, SAME, false, true, 1, 2)),
+          host(
+              "system.cpu.total.pct",
+              "cpu",
+              new Meter(SAME, NOTHING, false, true, 1, 2, Role.PART)),
+          host("system.cpu.cores", "cpu", new Meter(NOTHING, SAME, false, true, 1, 2, Role.PART)),
           host("system.memory.actual.used.bytes", "memory", Meter.PLAIN),
           host("system.memory.total", "memory", Meter.CAPACITY),
           host("system.memory.actual.used.pct", "memory", Meter.share(SAME, ONE, 1)),
@@ -151,7 +154,7 @@ public final class Presets {
   private Presets() {}
 
   private static Meter use(int rank) {
-    return new Meter(SAME, NOTHING, false, false, rank, 1);
+    return new Meter(SAME, NOTHING, false, false, rank, 1, Role.PART);
   }
 
   private static Pick ofResource(String metric, String resource, Meter meter) {
@@ -208,6 +211,8 @@ public final class Presets {
         meter,
         null,
         "",
-        pod);
+        pod,
+        "",
+        "");
   }
 }

@@ -1,21 +1,19 @@
 package dev.tidemark.job.graph;
 
-import dev.tidemark.job.settings.InsightKeys;
-import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.AnomalyJson;
 import dev.tidemark.models.anomaly.Anomaly;
 import dev.tidemark.models.anomaly.Finding;
-import dev.tidemark.models.anomaly.Vigilance;
 import dev.tidemark.models.calibration.Forecast;
+import dev.tidemark.models.pipeline.IncidentFunction;
+import dev.tidemark.models.pipeline.PeerFunction;
+import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.pipeline.Routing;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.operators.anomaly.IncidentOperator;
-import dev.tidemark.operators.anomaly.PeerOperator;
 import dev.tidemark.operators.anomaly.WatchOperator;
-import dev.tidemark.operators.forecast.Schedule;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.HeapBudget;
+import dev.tidemark.operators.state.StepFunctionOperator;
 import java.util.List;
 import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -33,8 +31,8 @@ final class AnomalyStage {
       DataStream<Forecast> forecasts,
       DataStream<Reading> members,
       OutputUnion outputs) {
-    Vigilance vigilance = InsightKeys.vigilance(settings);
-    Room room = settings.room();
+    PipelineConfig config = settings.pipeline();
+    HeapBudget budget = settings.heapBudget();
     TypeInformation<Anomaly> type = Formats.ANOMALY.type(Anomaly.class);
     // Calibrate has the same key, so the forecasts are where they belong without another shuffle.
     DataStream<Anomaly> own =
@@ -42,10 +40,7 @@ final class AnomalyStage {
             .of(
                 DataStreamUtils.reinterpretAsKeyedStream(
                         forecasts, forecast -> Routing.seriesKey(forecast.reading()), Types.STRING)
-                    .transform(
-                        "Watch",
-                        type,
-                        new WatchOperator(vigilance, settings.schedule(), history, room)));
+                    .transform("Watch", type, new WatchOperator(config, history, budget)));
 
     DataStream<Anomaly> apart =
         new OperatorSpec(
@@ -54,26 +49,36 @@ final class AnomalyStage {
                 members,
                 Routing::poolSeriesKey,
                 type,
-                new PeerOperator(vigilance, settings.get(Keys.STEP), room));
+                new StepFunctionOperator<>(
+                    new PeerFunction(config),
+                    Formats.READING,
+                    Reading::end,
+                    Formats.PEERS,
+                    budget));
     DataStream<Anomaly> grouped =
         new OperatorSpec(
                 "Group incidents", "incidents", "Gives episodes with one cause one incident")
             .keyed(
-                findings(settings.schedule(), own, apart, forecasts),
+                findings(config, own, apart, forecasts),
                 Routing::incidentKey,
                 type,
-                new IncidentOperator(vigilance, settings.get(Keys.STEP), room));
+                new StepFunctionOperator<>(
+                    new IncidentFunction(config),
+                    Formats.FINDING,
+                    Finding::end,
+                    Formats.INCIDENTS,
+                    budget));
     outputs.write("anomalies", grouped, AnomalyJson::write);
   }
 
   private static DataStream<Finding> findings(
-      Schedule schedule,
+      PipelineConfig config,
       DataStream<Anomaly> own,
       DataStream<Anomaly> apart,
       DataStream<Forecast> forecasts) {
     TypeInformation<Finding> type = Formats.FINDING.type(Finding.class);
     MapFunction<Anomaly, Finding> stamp =
-        anomaly -> Finding.of(anomaly, schedule.stepOf(anomaly.series()));
+        anomaly -> Finding.of(anomaly, config.stepLengthOf(anomaly.series()));
     return OperatorSpec.union(
         List.of(
             new OperatorSpec("Stamp episodes", "stamp-episodes", "Gives each its step")

@@ -4,11 +4,12 @@ import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.DecisionJson;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.capacity.Decision;
+import dev.tidemark.models.pipeline.PoolSumFunction;
 import dev.tidemark.models.pipeline.Routing;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.operators.capacity.DecideOperator;
-import dev.tidemark.operators.capacity.PoolSumOperator;
 import dev.tidemark.operators.state.Formats;
+import dev.tidemark.operators.state.StepFunctionOperator;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 
@@ -22,7 +23,12 @@ final class CapacityStage {
             members,
             Routing::poolSeriesKey,
             Formats.READING.type(Reading.class),
-            new PoolSumOperator(settings.policies(), settings.room()));
+            new StepFunctionOperator<>(
+                new PoolSumFunction(settings.pipeline()),
+                Formats.READING,
+                Reading::end,
+                Formats.POOL_SUM,
+                settings.heapBudget()));
   }
 
   static SingleOutputStreamOperator<Decision> decisions(
@@ -33,7 +39,7 @@ final class CapacityStage {
                 OperatorSpec.only("pools", forecasts, Routing::isPool),
                 Routing::poolKey,
                 Formats.DECISION.type(Decision.class),
-                new DecideOperator(settings.schedule(), settings.room()));
+                new DecideOperator(settings.pipeline(), settings.heapBudget()));
     outputs.write("decisions", decisions, new DecisionJson(settings.policies())::write);
     return decisions;
   }

@@ -4,7 +4,9 @@ import dev.tidemark.job.racann.Libraries;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.ForecastJson;
+import dev.tidemark.models.calibration.Calibrator;
 import dev.tidemark.models.calibration.Forecast;
+import dev.tidemark.models.calibration.PastErrors;
 import dev.tidemark.models.features.ThesisInputs;
 import dev.tidemark.models.learning.Draft;
 import dev.tidemark.models.learning.Observation;
@@ -18,7 +20,7 @@ import dev.tidemark.operators.forecast.FeatureOperator;
 import dev.tidemark.operators.forecast.LearnOperator;
 import dev.tidemark.operators.forecast.RacannOperator;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.HeapBudget;
 import java.util.Set;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.function.SerializableSupplier;
@@ -32,7 +34,7 @@ final class ForecastStage {
       DataStream<Reading> readings,
       SerializableSupplier<Model> model,
       OutputUnion outputs) {
-    Room room = settings.room();
+    HeapBudget budget = settings.heapBudget();
     boolean racann = settings.get(Keys.MODEL).equals("racann");
     int shards = settings.get(Keys.SHARDS);
     DataStream<Observation> observations =
@@ -45,8 +47,8 @@ final class ForecastStage {
                 Routing::seriesKey,
                 Formats.OBSERVATION.type(Observation.class),
                 new FeatureOperator(
-                    settings.schedule(),
-                    room,
+                    settings.pipeline(),
+                    budget,
                     () ->
                         racann
                             ? ThesisInputs::features
@@ -62,15 +64,17 @@ final class ForecastStage {
                         : observation.cohort(shards),
                 Formats.DRAFT.type(Draft.class),
                 racann
-                    ? new RacannOperator(Libraries.engines(), room)
-                    : new LearnOperator(room, model));
+                    ? new RacannOperator(Libraries.engines(), budget)
+                    : new LearnOperator(budget, model));
     DataStream<Forecast> forecasts =
         new OperatorSpec("Calibrate", "calibrate", "Blends and calibrates each series' quantiles")
             .keyed(
                 drafts,
                 draft -> Routing.seriesKey(draft.reading()),
                 Formats.FORECAST.type(Forecast.class),
-                racann ? CalibrateOperator.ofValues(room) : CalibrateOperator.ofCurves(room));
+                racann
+                    ? new CalibrateOperator<>(Formats.PAST_ERRORS, PastErrors::new, budget)
+                    : new CalibrateOperator<>(Formats.CALIBRATOR, Calibrator::new, budget));
     Set<Kind> kinds =
         switch (settings.get(Keys.OUTPUT_FORECASTS)) {
           case "all" -> Set.of(Kind.values());

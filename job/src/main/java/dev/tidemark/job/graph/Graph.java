@@ -1,7 +1,6 @@
 package dev.tidemark.job.graph;
 
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.capacity.Decision;
 import dev.tidemark.models.network.Model;
@@ -12,7 +11,6 @@ import dev.tidemark.models.spot.Catalogue;
 import dev.tidemark.operators.capacity.DecideOperator;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,46 +26,25 @@ import org.apache.flink.util.function.SerializableSupplier;
  * The job's topology, between whatever sources and sink it is given.
  *
  * @param forecasts every forecast, before any is left out or written as JSON
- * @param unsized the names of pools that get no decisions
+ * @param poolWarnings each a pool's name and a text
  * @param outgoing the records of every output
  */
 public record Graph(
     DataStream<Forecast> forecasts,
     DataStream<Decision> decisions,
-    DataStream<String> unsized,
+    DataStream<Tuple2<String, String>> poolWarnings,
     Optional<DataStream<Allocation>> allocations,
     DataStream<Outgoing> outgoing) {
+
   /**
    * Builds the graph.
    *
    * @param inputs by name, each with timestamps and watermarks
    * @param catalogue if there are batch jobs
+   * @param backtest whether the inputs are history. A job that goes on from its state reports no
+   *     silence for the time between.
    */
   public static Graph of(
-      Settings settings, Map<String, DataStream<Intake>> inputs, Optional<Catalogue> catalogue) {
-    return build(settings, inputs, catalogue, false, Model::shipped);
-  }
-
-  /** The same, with another model than the shipped one. */
-  @Internal
-  public static Graph of(
-      Settings settings,
-      Map<String, DataStream<Intake>> inputs,
-      Optional<Catalogue> catalogue,
-      SerializableSupplier<Model> model) {
-    return build(settings, inputs, catalogue, false, model);
-  }
-
-  /**
-   * The same, over history. A job that goes on from its state reports no silence for the time
-   * between.
-   */
-  public static Graph ofHistory(
-      Settings settings, Map<String, DataStream<Intake>> inputs, Optional<Catalogue> catalogue) {
-    return build(settings, inputs, catalogue, true, Model::shipped);
-  }
-
-  private static Graph build(
       Settings settings,
       Map<String, DataStream<Intake>> inputs,
       Optional<Catalogue> catalogue,
@@ -101,21 +78,9 @@ public record Graph(
     return new Graph(
         forecasts,
         decisions,
-        decisions.getSideOutput(DecideOperator.UNSIZED),
+        decisions.getSideOutput(DecideOperator.WARNINGS),
         allocations,
         union.all());
-  }
-
-  /** The outputs that the job writes to. */
-  public static List<Output> outputs(Settings settings) {
-    return settings.outputs();
-  }
-
-  /** Warnings other than {@link #unsized}, as a pool's name and a text. */
-  @Internal
-  public DataStream<Tuple2<String, String>> poolWarnings() {
-    return ((SingleOutputStreamOperator<Decision>) decisions)
-        .getSideOutput(DecideOperator.WARNINGS);
   }
 
   /** Sends every output to a sink. */

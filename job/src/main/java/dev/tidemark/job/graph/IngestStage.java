@@ -58,7 +58,8 @@ record IngestStage(DataStream<Reading> readings, DataStream<Intake> jobsAndQuote
                 OperatorSpec.union(samples),
                 intake -> ((Intake.Accepted) intake).sample().series().id(),
                 Formats.READING.type(Reading.class),
-                new ResampleOperator(settings.schedule(), settings.pinned(), settings.room()));
+                new ResampleOperator(
+                    settings.pipeline(), settings.pinned(), settings.heapBudget()));
     outputs.write("late", readings.getSideOutput(ClosingOperator.LATE), RejectedJson::write);
     return new IngestStage(underCalendar(settings, readings, changes), OperatorSpec.union(batch));
   }

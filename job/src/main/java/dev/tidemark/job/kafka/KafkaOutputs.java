@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
-import dev.tidemark.models.Internal;
 import dev.tidemark.operators.outlet.Outgoing;
 import dev.tidemark.operators.outlet.Output;
 import java.time.Duration;
@@ -48,7 +47,6 @@ public final class KafkaOutputs {
   }
 
   /** Refuses checkpoints so far apart that every transaction would time out before its commit. */
-  @Internal
   public static void checkInterval(Settings settings, CheckpointConfig checkpoints) {
     long interval =
         Math.max(checkpoints.getCheckpointInterval(), checkpoints.getMinPauseBetweenCheckpoints());

@@ -1,6 +1,5 @@
 package dev.tidemark.job.kafka;
 
-import dev.tidemark.models.Internal;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -28,7 +27,6 @@ import org.slf4j.LoggerFactory;
  * also passes over a restored one whose id the broker has expired, on which the connector would
  * fail for ever.
  */
-@Internal
 public final class LossReportingCommitter implements Committer<KafkaCommittable> {
   private static final Logger LOG = LoggerFactory.getLogger(LossReportingCommitter.class);
   private static final AtomicLong LOST_IN_THIS_PROCESS = new AtomicLong();

@@ -1,6 +1,5 @@
 package dev.tidemark.job.settings;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.series.CalendarEntry;
 import java.time.Instant;
 import java.util.HashMap;
@@ -10,7 +9,6 @@ import java.util.Optional;
 import java.util.stream.DoubleStream;
 
 /** The settings of the calendar. An entry that comes through a topic has the same keys. */
-@Internal
 public final class CalendarKeys {
   static final SettingRegistry DECLARED = new SettingRegistry();
 

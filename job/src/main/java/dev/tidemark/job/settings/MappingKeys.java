@@ -4,7 +4,6 @@ import dev.tidemark.job.collectors.Mapping;
 import dev.tidemark.job.collectors.Pick;
 import dev.tidemark.job.collectors.Presets;
 import dev.tidemark.job.collectors.Producer;
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.series.Meter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -93,7 +92,6 @@ public final class MappingKeys {
   private MappingKeys() {}
 
   /** Whether the settings say which metrics an input reads. */
-  @Internal
   public static boolean selectsMetrics(Settings settings, String input) {
     return settings.find(PRESET.of(input)).isPresent()
         || settings.find(SHORT.of(input)).isPresent()
@@ -106,7 +104,6 @@ public final class MappingKeys {
   }
 
   /** The same, with a preset for an input whose settings select no metrics. */
-  @Internal
   public static Mapping mapping(Settings settings, String input, Producer producer, String preset) {
     List<Pick> picks = new ArrayList<>();
     for (String item : settings.namesUnder("inputs." + input + ".mapping.metrics.")) {
@@ -144,11 +141,13 @@ public final class MappingKeys {
             false,
             false,
             0,
-            1),
+            1,
+            Meter.Role.PART),
         settings.find(COUNTER.of(input, item)).map(Boolean::valueOf).orElse(null),
         settings.find(CAPACITY.of(input, item)).map(String::valueOf).orElse(""),
         Boolean.parseBoolean(settings.get(PER_POD.of(input, item))),
-        settings.find(ITEM_POOL.of(input, item)).orElse(""));
+        settings.find(ITEM_POOL.of(input, item)).orElse(""),
+        "");
   }
 
   private static List<String> labels(String text) {

@@ -1,6 +1,5 @@
 package dev.tidemark.job.settings;
 
-import dev.tidemark.models.Internal;
 import java.util.Collection;
 import org.apache.flink.state.rocksdb.RocksDBOptionsFactory;
 import org.rocksdb.ColumnFamilyOptions;
@@ -8,7 +7,6 @@ import org.rocksdb.DBOptions;
 import org.rocksdb.Priority;
 
 /** The settings of RocksDB that Flink has no option for, or that follow a TaskManager's cores. */
-@Internal
 public final class RocksDbTuning implements RocksDBOptionsFactory {
   private static final long serialVersionUID = 1;
 

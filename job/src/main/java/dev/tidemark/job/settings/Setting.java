@@ -1,6 +1,5 @@
 package dev.tidemark.job.settings;
 
-import dev.tidemark.models.Internal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Function;
@@ -34,13 +33,11 @@ public record Setting<T>(String key, String fallback, Function<String, T> parser
   }
 
   /** A command's option, read as the settings' durations are. */
-  @Internal
   public static Duration durationOption(String option, String text, String most) {
     return parseOption(option, text, Parsers.duration("0", most));
   }
 
   /** A command's option, read as the settings' times are. */
-  @Internal
   public static Instant timeOption(String option, String text) {
     return parseOption(option, text, Parsers::instant);
   }

@@ -3,12 +3,11 @@ package dev.tidemark.job.settings;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.job.collectors.Producer;
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.capacity.Policies;
+import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.series.CalendarEntry;
-import dev.tidemark.operators.forecast.Schedule;
 import dev.tidemark.operators.outlet.Output;
-import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.HeapBudget;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -128,14 +127,12 @@ public final class Settings {
     return withDefaults(Map.of(key, value));
   }
 
-  @Internal
   public Settings withDefaults(Map<String, String> defaults) {
     Map<String, String> extended = values.under("");
     defaults.forEach(extended::putIfAbsent);
     return new Settings(extended);
   }
 
-  @Internal
   public Settings with(String key, String value) {
     Map<String, String> changed = values.under("");
     changed.put(key, value);
@@ -181,7 +178,6 @@ public final class Settings {
   }
 
   /** The calendar's entries that the settings give. */
-  @Internal
   public List<CalendarEntry> calendar() {
     return CalendarKeys.entries(values);
   }
@@ -201,24 +197,30 @@ public final class Settings {
   }
 
   /** The outputs that the job writes to. */
-  @Internal
   public List<Output> outputs() {
     return Arrays.stream(Output.values())
         .filter(output -> output != Output.ALLOCATIONS || BatchKeys.hasJobs(this))
         .toList();
   }
 
-  public Room room() {
-    return Room.forSeries(get(Keys.SERIES_ON_HEAP), get(Keys.STEP), horizons().size());
+  public HeapBudget heapBudget() {
+    return HeapBudget.forSeries(get(Keys.SERIES_ON_HEAP), get(Keys.STEP), horizons().size());
   }
 
   public Policies policies() {
     return policies;
   }
 
-  public Schedule schedule() {
-    return new Schedule(
-        get(Keys.STEP), get(Keys.ZONE), horizons(), policies, InsightKeys.exclusions(values));
+  /** Every series is also forecast one step ahead, where a surprise is measured. */
+  public PipelineConfig pipeline() {
+    return new PipelineConfig(
+        get(Keys.STEP),
+        get(Keys.ZONE),
+        Stream.concat(Stream.of(get(Keys.STEP)), horizons().stream()).distinct().toList(),
+        get(Keys.SHARDS),
+        policies,
+        InsightKeys.exclusions(values),
+        InsightKeys.vigilance(this));
   }
 
   List<String> namesUnder(String prefix) {

@@ -2,7 +2,6 @@ package dev.tidemark.job.wire;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.calibration.Prediction;
 import dev.tidemark.models.capacity.NoDecision;
@@ -37,7 +36,6 @@ public final class ForecastJson implements Serializable {
   }
 
   /** With policies, a pool's forecast says why its resource doesn't decide. */
-  @Internal
   public ForecastJson(List<Double> levels, List<Duration> horizons, @Nullable Policies policies) {
     this.policies = policies;
     fields =

@@ -1,5 +1,6 @@
 package dev.tidemark.job.wire;
 
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -50,7 +51,8 @@ public record SampleFields(
         new Traits(
             limit == 0 ? Double.NaN : limit,
             pool.isBlank() ? null : name("pool", pool),
-            labels.isEmpty() ? Map.of() : new TreeMap<>(labels));
+            labels.isEmpty() ? Map.of() : new TreeMap<>(labels),
+            MemberStatus.UNKNOWN);
     return Sample.of(series, time, number, traits);
   }
 

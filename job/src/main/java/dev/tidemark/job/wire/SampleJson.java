@@ -1,7 +1,6 @@
 package dev.tidemark.job.wire;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Meter;
 import dev.tidemark.models.series.Point;
@@ -101,7 +100,6 @@ public final class SampleJson {
         });
   }
 
-  @Internal
   public static byte[] heartbeat(long time) {
     return Json.object(
         json -> {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.job.calendar.CalendarJson;
 import dev.tidemark.job.wire.BadRecord;
 import dev.tidemark.models.capacity.Decision;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -62,7 +63,7 @@ class CalendarTest {
                         SeriesKey.entity("host", "cpu"),
                         timeOf(step),
                         demand.applyAsDouble(step) * (1 + 0.03 * random.nextGaussian()),
-                        new Traits(2, "web", Map.of()))));
+                        new Traits(2, "web", Map.of(), MemberStatus.UNKNOWN))));
   }
 
   private static int serving(PipelineRun run, int step) {

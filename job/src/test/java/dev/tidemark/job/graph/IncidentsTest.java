@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.tidemark.job.wire.BadRecord;
 import dev.tidemark.models.anomaly.Anomaly;
 import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -48,7 +49,7 @@ class IncidentsTest {
                                 SeriesKey.entity("h" + host, resource),
                                 timeOf(step),
                                 load.of(host, step) * (1 + 0.02 * random.nextGaussian()),
-                                new Traits(100, pool.apply(host), Map.of())))
+                                new Traits(100, pool.apply(host), Map.of(), MemberStatus.UNKNOWN)))
                     .toList())
         .anomalies();
   }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.job.wire.BadRecord;
 import dev.tidemark.models.capacity.Decision;
 import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -34,7 +35,7 @@ class RecurringLoadTest {
                     SeriesKey.entity("host", "cpu").as(Kind.MEMBER),
                     timeOf(step),
                     demand.applyAsDouble(step) * (1 + 0.03 * random.nextGaussian()),
-                    new Traits(2, "web", Map.of()))));
+                    new Traits(2, "web", Map.of(), MemberStatus.UNKNOWN))));
   }
 
   private static double supply(PipelineRun run, int step) {

@@ -2,6 +2,7 @@ package dev.tidemark.job.graph;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.BadRecord;
 import dev.tidemark.models.network.Model;
 import dev.tidemark.models.numeric.Curves;
@@ -11,7 +12,7 @@ import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
-import java.time.ZoneOffset;
+import dev.tidemark.models.series.Utilization;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,7 +27,8 @@ class SharedCohortTest {
   void anyNumberOfResourceNamesLearnInABoundedNumberOfCohorts() {
     FeatureFunction features =
         new FeatureFunction(
-            ZoneOffset.UTC, series -> new int[] {1}, FeatureFunction.Extractor.of(Model.shipped()));
+            new Settings(Map.of("horizons", "5m")).pipeline(),
+            FeatureFunction.Extractor.of(Model.shipped()));
     Set<String> cohorts = new TreeSet<>();
 
     Stream.concat(
@@ -41,7 +43,9 @@ class SharedCohortTest {
                     1,
                     1,
                     Traits.NONE,
-                    new Basis(0, 0, 1, 0, false)))
+                    new Basis(0, 0, 1, 0, false),
+                    Utilization.UNKNOWN,
+                    List.of()))
         .forEach(
             reading ->
                 features.apply(

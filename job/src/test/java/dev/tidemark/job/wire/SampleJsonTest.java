@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -31,7 +32,7 @@ class SampleJsonTest {
           SeriesKey.entity("web \"1\"\n</script>é", "cpu"),
           TIME + 1,
           0.1 + 0.2,
-          new Traits(4, "web", Map.of("team", "shop")));
+          new Traits(4, "web", Map.of("team", "shop"), MemberStatus.UNKNOWN));
 
   @Test
   void whatIsWrittenIsReadBack() {

@@ -6,10 +6,11 @@ import dev.tidemark.job.settings.Settings;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.learning.Cohort;
 import dev.tidemark.models.network.Model;
+import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.models.scoring.Referee;
 import dev.tidemark.models.scoring.Score;
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.models.simulation.Forecaster;
+import dev.tidemark.models.simulation.InMemoryPipeline;
 import dev.tidemark.models.storage.Shelf;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,14 +43,14 @@ public enum Ablation {
   public List<Score> run(SampleTable table, Settings settings, Model model, Runnable onSample) {
     Duration step = settings.get(Keys.STEP);
     List<Duration> horizons = settings.horizons();
-    int[] steps = horizons.stream().mapToInt(horizon -> (int) horizon.dividedBy(step)).toArray();
+
     List<Score> scores =
         Stream.generate(() -> new Score(settings.get(Keys.QUANTILES)))
-            .limit(1 + steps.length)
+            .limit(1 + horizons.size())
             .toList();
 
     Referee referee = new Referee();
-    Map<String, Forecaster> cohorts = new HashMap<>();
+    Map<String, InMemoryPipeline> cohorts = new HashMap<>();
     for (int next = 0; next < table.size(); ) {
       int end = table.countBefore((table.time(next) / step.toMillis() + 1) * step.toMillis());
       Map<String, List<Sample>> byCohort = new TreeMap<>();
@@ -62,18 +63,16 @@ public enum Ablation {
       }
       byCohort.forEach(
           (cohort, samples) -> {
-            Forecaster forecaster =
+            InMemoryPipeline pipeline =
                 cohorts.computeIfAbsent(
                     cohort,
                     unused ->
-                        new Forecaster(
-                            step,
-                            settings.get(Keys.ZONE),
-                            steps,
+                        new InMemoryPipeline(
+                            settings.pipeline().withHorizons(horizons),
                             model,
-                            new Cohort(learning),
-                            Shelf.inMemory()));
-            for (Forecast forecast : forecaster.advance(samples)) {
+                            () -> new LearnFunction.State(new Cohort(learning), Shelf.inMemory()),
+                            reading -> reading));
+            for (Forecast forecast : pipeline.forecast(samples)) {
               referee.accept(
                   forecast,
                   verdict -> {

@@ -9,6 +9,7 @@ import dev.tidemark.job.kafka.KafkaInputs;
 import dev.tidemark.job.kafka.KafkaOutputs;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.settings.Settings;
+import dev.tidemark.models.network.Model;
 import dev.tidemark.models.series.Kind;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.outlet.Outgoing;
@@ -60,7 +61,12 @@ final class CountedJob implements AutoCloseable {
     return new CountedJob(
         settings,
         input ->
-            Graph.of(settings, Map.of(settings.inputs().get(0), input), Optional.empty())
+            Graph.of(
+                    settings,
+                    Map.of(settings.inputs().get(0), input),
+                    Optional.empty(),
+                    /* backtest= */ false,
+                    Model::shipped)
                 .outgoing());
   }
 

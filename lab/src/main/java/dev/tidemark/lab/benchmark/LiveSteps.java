@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.SampleJson;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Point;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.Traits;
@@ -102,7 +103,7 @@ public final class LiveSteps {
                 WarmFleet.key(i),
                 step.apply(i).time() + point * WarmFleet.STEP / POINTS_PER_STEP,
                 step.apply(i).value() * (1 + 0.01 * (point - (POINTS_PER_STEP - 1) / 2.0)),
-                new Traits(100, "pool-" + i / POOL_SIZE, Map.of()));
+                new Traits(100, "pool-" + i / POOL_SIZE, Map.of(), MemberStatus.UNKNOWN));
         producer.send(
             new ProducerRecord<>(
                 topic, sample.series().id().getBytes(UTF_8), SampleJson.write(sample)));

@@ -17,20 +17,20 @@ import dev.tidemark.operators.anomaly.WatchOperator;
 import dev.tidemark.operators.forecast.FeatureOperator;
 import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
+import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.Held;
 import dev.tidemark.operators.state.RememberingOperator;
-import dev.tidemark.operators.state.Room;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.connector.datagen.source.DataGeneratorSource;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -47,6 +47,9 @@ final class SavepointSeeder {
   private static final AtomicReference<@Nullable StateFixtures> TEMPLATES = new AtomicReference<>();
 
   private static final AtomicLong SEEDED = new AtomicLong();
+
+  /** The template of the series that a task is seeding. */
+  private static final ThreadLocal<StateFixtures.Template> SEEDING = new ThreadLocal<>();
 
   private SavepointSeeder() {}
 
@@ -71,84 +74,59 @@ final class SavepointSeeder {
               "Seed",
               Types.LONG,
               new Seed<>(
-                  () -> Formats.RESAMPLER,
-                  () -> Resampler::read,
-                  StateFixtures.Template::resampler))
+                  Formats.RESAMPLER, () -> Resampler::read, StateFixtures.Template::resampler))
           .uid("resample");
       numbers
           .transform(
               "Seed",
               Types.LONG,
-              new Seed<>(
-                  () -> Formats.SERIES, () -> SeriesMemory::read, StateFixtures.Template::memory))
+              new Seed<>(Formats.SERIES, () -> SeriesMemory::read, StateFixtures.Template::memory))
           .uid("features");
       numbers
           .transform(
               "Seed",
               Types.LONG,
               new Seed<>(
-                  () -> Formats.CALIBRATOR,
-                  () -> Calibrator::read,
-                  StateFixtures.Template::calibrator))
+                  Formats.CALIBRATOR, () -> Calibrator::read, StateFixtures.Template::calibrator))
           .uid("calibrate");
       numbers
           .transform(
               "Seed",
               Types.LONG,
               new Seed<>(
-                  () -> Formats.WATCH,
-                  () -> WatchOperator.Armed::read,
-                  StateFixtures.Template::watch))
+                  Formats.WATCH, () -> WatchOperator.Armed::read, StateFixtures.Template::watch))
           .uid("watch");
       LocalJob job = flink.submit(env);
       while (SEEDED.get() < 4L * series && !job.isDone()) {
         Thread.sleep(100);
       }
-      return job.stopWithSavepoint(folder);
+      return job.stopWithSavepoint(folder, SavepointFormatType.NATIVE);
     }
   }
 
   private static final class Seed<M> extends RememberingOperator<Long, Long, M> {
     private static final long serialVersionUID = 1;
 
-    private final SerializableSupplier<Format<Held<M>>> format;
-    private final SerializableSupplier<Lists.Decoding<M>> decoding;
-    private final SerializableFunction<StateFixtures.Template, byte[]> bytes;
-    private int series;
-
     Seed(
-        SerializableSupplier<Format<Held<M>>> format,
+        Format<Held<M>> format,
         SerializableSupplier<Lists.Decoding<M>> decoding,
         SerializableFunction<StateFixtures.Template, byte[]> bytes) {
-      super(Room.forKeys(0));
-      this.format = format;
-      this.decoding = decoding;
-      this.bytes = bytes;
-    }
-
-    private StateFixtures.Template template() {
-      return requireNonNull(TEMPLATES.get()).of(series);
-    }
-
-    @Override
-    protected Format<Held<M>> format() {
-      return format.get();
-    }
-
-    @Override
-    protected M create() {
-      try {
-        return decoding
-            .get()
-            .read(new DataInputStream(new ByteArrayInputStream(bytes.apply(template()))));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      super(
+          format,
+          () ->
+              Uncheck.get(
+                  () ->
+                      decoding
+                          .get()
+                          .read(
+                              new DataInputStream(
+                                  new ByteArrayInputStream(bytes.apply(SEEDING.get()))))),
+          HeapBudget.forKeys(0));
     }
 
     @Override
     public void processElement(StreamRecord<Long> number) throws Exception {
-      series = number.getValue().intValue();
+      SEEDING.set(requireNonNull(TEMPLATES.get()).of(number.getValue().intValue()));
       long now = requireNonNull(TEMPLATES.get()).warmed.time;
       update(now, memory -> Lifetime.longest(now, WarmFleet.STEP));
       SEEDED.incrementAndGet();
@@ -160,7 +138,7 @@ final class SavepointSeeder {
         MapState<Long, History.Chunk> stored = getPartitionedState(FeatureOperator.history());
         long newest = requireNonNull(TEMPLATES.get()).warmed.time / WarmFleet.STEP / 256;
         for (long number = newest - 20; number <= newest; number++) {
-          History.Chunk chunk = template().chunks().get(number);
+          History.Chunk chunk = SEEDING.get().chunks().get(number);
           if (chunk != null) {
             stored.put(number, chunk);
           }

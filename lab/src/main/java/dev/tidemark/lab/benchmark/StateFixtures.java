@@ -1,7 +1,6 @@
 package dev.tidemark.lab.benchmark;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.tidemark.models.anomaly.Watch;
 import dev.tidemark.models.calibration.Calibrator;
 import dev.tidemark.models.features.History;
 import dev.tidemark.models.features.SeriesMemory;
@@ -9,7 +8,7 @@ import dev.tidemark.models.learning.Cohort;
 import dev.tidemark.models.network.Adam;
 import dev.tidemark.models.network.Example;
 import dev.tidemark.models.series.Resampler;
-import dev.tidemark.models.simulation.Forecaster;
+import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.storage.Lists;
 import dev.tidemark.models.storage.Shelf;
 import dev.tidemark.operators.anomaly.WatchOperator;
@@ -48,9 +47,10 @@ public final class StateFixtures {
       byte[] watch) {}
 
   private Template template(int series) {
-    Forecaster.Series own = warmed.forecaster.series(WarmFleet.key(series));
+    SeriesKey key = WarmFleet.key(series);
+    SeriesMemory memory = warmed.pipeline.stateOf(key, SeriesMemory.class);
     Shelf<History.Chunk> chunks = Shelf.inMemory();
-    own.memory().history().save(chunks);
+    memory.history().save(chunks);
     long newest = warmed.time / WarmFleet.STEP / 256;
     long chunkBytes =
         LongStream.rangeClosed(newest - 20, newest)
@@ -59,13 +59,13 @@ public final class StateFixtures {
             .mapToLong(chunk -> bytes(chunk, History.Chunk::write).length)
             .sum();
     return new Template(
-        bytes(own.resampler(), Resampler::write),
-        bytes(own.memory(), SeriesMemory::write),
+        bytes(warmed.pipeline.stateOf(key, Resampler.class), Resampler::write),
+        bytes(memory, SeriesMemory::write),
         chunks,
         chunkBytes,
-        bytes(own.calibrator(), Calibrator::write),
+        bytes(warmed.pipeline.stateOf(key, Calibrator.class), Calibrator::write),
         bytes(
-            new WatchOperator.Armed(requireNonNull(warmed.watches.get(WarmFleet.key(series)))),
+            new WatchOperator.Armed(warmed.pipeline.stateOf(key, Watch.class)),
             WatchOperator.Armed::write));
   }
 

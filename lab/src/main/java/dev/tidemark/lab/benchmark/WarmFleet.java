@@ -1,24 +1,18 @@
 package dev.tidemark.lab.benchmark;
 
-import dev.tidemark.job.settings.InsightKeys;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.anomaly.Vigilance;
-import dev.tidemark.models.anomaly.Watch;
-import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.learning.Cohort;
 import dev.tidemark.models.network.Example;
-import dev.tidemark.models.network.Prior;
-import dev.tidemark.models.series.Exclusions;
+import dev.tidemark.models.network.Model;
+import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
-import dev.tidemark.models.simulation.Forecaster;
+import dev.tidemark.models.simulation.InMemoryPipeline;
 import dev.tidemark.models.storage.Shelf;
 import dev.tidemark.models.workload.Archetype;
 import dev.tidemark.models.workload.Workload;
-import dev.tidemark.operators.forecast.Schedule;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -31,23 +25,16 @@ public final class WarmFleet {
   static final long STEP = 300_000;
   static final long START = Instant.parse("2025-03-03T00:00:00Z").toEpochMilli();
 
-  private final Settings settings = new Settings(Map.of());
-  private final Schedule schedule = settings.schedule();
-  private final Vigilance vigilance = InsightKeys.vigilance(settings);
   final Cohort cohort = new Cohort();
   final Shelf<Example> examples = Shelf.inMemory();
-  final Forecaster forecaster =
-      new Forecaster(
-          schedule.step(),
-          schedule.zone(),
-          schedule.horizonsOf(key(0)),
-          Prior.load(),
-          cohort,
-          examples);
-  final Map<SeriesKey, Watch> watches = new HashMap<>();
+  final InMemoryPipeline pipeline =
+      new InMemoryPipeline(
+          new Settings(Map.of()).pipeline(),
+          Model.shipped(),
+          () -> new LearnFunction.State(cohort, examples),
+          reading -> reading);
   private final List<Workload> workloads;
   long time = START;
-  private long anomalies;
 
   WarmFleet(int series, int steps) {
     List<Archetype> archetypes = List.of(Archetype.values());
@@ -78,13 +65,8 @@ public final class WarmFleet {
     return samples;
   }
 
-  /** Returns how many anomaly records there have been. */
+  /** Returns how many anomaly records the step has. */
   long advance(List<Sample> samples) {
-    for (Forecast forecast : forecaster.advance(samples)) {
-      watches
-          .computeIfAbsent(forecast.reading().series(), unused -> new Watch())
-          .observe(forecast, vigilance, Exclusions.NONE, schedule.zone(), anomaly -> anomalies++);
-    }
-    return anomalies;
+    return pipeline.advance(samples.get(0).point().time(), samples).anomalies().size();
   }
 }

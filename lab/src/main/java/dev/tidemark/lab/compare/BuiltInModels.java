@@ -2,15 +2,18 @@ package dev.tidemark.lab.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.job.settings.Keys;
 import dev.tidemark.models.features.Anchors;
 import dev.tidemark.models.features.Outlook;
 import dev.tidemark.models.learning.Cohort;
-import dev.tidemark.models.network.Prior;
+import dev.tidemark.models.network.Example;
+import dev.tidemark.models.network.Model;
 import dev.tidemark.models.numeric.Curves;
+import dev.tidemark.models.pipeline.LearnFunction;
+import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.models.simulation.Forecaster;
+import dev.tidemark.models.simulation.InMemoryPipeline;
+import dev.tidemark.models.storage.Shelf;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,21 +40,22 @@ public final class BuiltInModels {
   /** It runs as in the job, but its network stops learning at the cut, like the others'. */
   public static List<BenchmarkModel.QuantileForecast> tidemark(Split split) {
     Cohort cohort = new Cohort();
-    Forecaster forecaster =
-        new Forecaster(
-            split.settings().get(Keys.STEP),
-            split.settings().get(Keys.ZONE),
-            new int[] {split.test().get(0).horizon()},
-            Prior.load(),
-            cohort);
+    Shelf<Example> examples = Shelf.inMemory();
+    PipelineConfig config = split.settings().pipeline();
+    InMemoryPipeline pipeline =
+        new InMemoryPipeline(
+            config.withHorizons(List.of(config.step().multipliedBy(split.test().get(0).horizon()))),
+            Model.shipped(),
+            () -> new LearnFunction.State(cohort, examples),
+            reading -> reading);
     Map<List<Object>, float[]> curves = new HashMap<>();
     split.test().forEach(target -> curves.put(key(target.reading()), new float[0]));
     for (List<Sample> step : split.steps()) {
       if (step.get(0).point().time() >= split.cut()) {
         cohort.stopLearning();
       }
-      forecaster
-          .advance(step)
+      pipeline
+          .forecast(step)
           .forEach(
               forecast ->
                   curves.replace(key(forecast.reading()), forecast.horizons().get(0).curve()));

@@ -4,6 +4,7 @@ import dev.tidemark.cli.files.PreResampler;
 import dev.tidemark.cli.files.SampleTable;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
+import dev.tidemark.models.features.FeatureSet;
 import dev.tidemark.models.features.Features;
 import dev.tidemark.models.features.SeriesMemory;
 import dev.tidemark.models.features.ThesisInputs;
@@ -106,7 +107,7 @@ public record Split(
       memory.observe(timeline, reading, new int[] {horizon});
       if (Math.floorMod(Hashes.mix(reading.step(), reading.series().name().hashCode()), oneIn)
           == 0) {
-        Features features = memory.features(timeline);
+        Features features = FeatureSet.SHIPPED.of(timeline, memory);
         if (!features.standing().warmingUp() && !features.standing().constant()) {
           waiting.put(
               reading.step(),

@@ -10,21 +10,18 @@ import dev.tidemark.cli.csv.TextFiles;
 import dev.tidemark.cli.results.Section;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Table;
-import dev.tidemark.job.settings.InsightKeys;
+import dev.tidemark.job.graph.InMemoryJob;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.models.anomaly.Anomaly;
-import dev.tidemark.models.anomaly.Vigilance;
 import dev.tidemark.models.anomaly.Watch;
-import dev.tidemark.models.learning.Cohort;
-import dev.tidemark.models.network.Prior;
+import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Words;
-import dev.tidemark.models.simulation.Forecaster;
-import dev.tidemark.operators.forecast.Schedule;
+import dev.tidemark.models.simulation.InMemoryPipeline;
 import dev.tidemark.operators.intake.Intake;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -86,20 +83,13 @@ public final class DetectorComparison implements Section {
 
   /** Runs Tidemark over one resource's steps. */
   public void watch(List<List<Sample>> steps) {
-    Schedule schedule = settings.schedule();
-    Forecaster forecaster =
-        new Forecaster(
-            schedule.step(),
-            schedule.zone(),
-            schedule.horizonsOf(steps.get(0).get(0).series()),
-            Prior.load(),
-            new Cohort());
-    Vigilance vigilance = InsightKeys.vigilance(settings);
+    PipelineConfig config = settings.pipeline();
+    InMemoryPipeline pipeline = InMemoryJob.of(settings);
     Map<SeriesKey, Watch> watches = new HashMap<>();
     steps.forEach(
         step ->
-            forecaster
-                .advance(step)
+            pipeline
+                .forecast(step)
                 .forEach(
                     forecast -> {
                       Reading reading = forecast.reading();
@@ -110,9 +100,9 @@ public final class DetectorComparison implements Section {
                           .computeIfAbsent(reading.series(), unused -> new Watch())
                           .observe(
                               forecast,
-                              vigilance,
-                              schedule.exclusions(),
-                              schedule.zone(),
+                              config.vigilance(),
+                              config.exclusions(),
+                              config.zone(),
                               anomaly -> {
                                 if (anomaly.open() && anomaly.type() != Anomaly.Type.SILENT) {
                                   alarms

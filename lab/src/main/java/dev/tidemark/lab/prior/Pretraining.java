@@ -6,6 +6,7 @@ import dev.tidemark.models.network.Example;
 import dev.tidemark.models.network.Hyperparameters;
 import dev.tidemark.models.network.Network;
 import dev.tidemark.models.network.Weights;
+import dev.tidemark.models.network.Workspace;
 import dev.tidemark.models.series.Hashes;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +52,11 @@ public final class Pretraining {
       List<Weights> gradients =
           IntStream.range(0, SLICES)
               .parallel()
-              .mapToObj(slice -> network.gradient(draw(rounds, Hashes.mix(draw, slice))).shared())
+              .mapToObj(
+                  slice ->
+                      network
+                          .gradient(draw(rounds, Hashes.mix(draw, slice)), new Workspace())
+                          .shared())
               .toList();
       gradients.subList(1, SLICES).forEach(gradients.get(0)::add);
       float rate = PEAK_RATE * Math.min((update + 1f) / WARM_UP, 1 - (float) update / updates);

@@ -1,5 +1,6 @@
 package dev.tidemark.lab.prior;
 
+import dev.tidemark.models.features.FeatureSet;
 import dev.tidemark.models.features.SeriesMemory;
 import dev.tidemark.models.features.Timeline;
 import dev.tidemark.models.network.Example;
@@ -96,7 +97,7 @@ final class SyntheticDataset {
               || reachesWeeklyPeak(values, i, horizons, day);
       if (random.nextInt(steps)
           < EXAMPLES_PER_SERIES * (rare ? RARE_STEP_WEIGHT : 1) * (months ? 0.6 : 1)) {
-        Example example = Example.unlabelled(memory.features(timeline));
+        Example example = Example.unlabelled(FeatureSet.SHIPPED.of(timeline, memory));
         for (int h = 0; h < horizons.length; h++) {
           example.label(h, values[i + horizons[h]]);
         }

@@ -61,9 +61,9 @@ public record BranchAndBound(Duration patience) implements Solver {
               .map(offer -> model.addExpression().upper(offer.available()))
               .toList();
       for (int own = 0; own < problem.classes(); own++) {
-        Expression room = model.addExpression().lower(problem.tasks(own));
+        Expression budget = model.addExpression().lower(problem.tasks(own));
         Expression floor = model.addExpression().lower(problem.floor(own));
-        room.set(model.addVariable().lower(0).weight(problem.preferences().waitingCost()), 1);
+        budget.set(model.addVariable().lower(0).weight(problem.preferences().waitingCost()), 1);
         spot.add(new HashMap<>());
         onDemand.add(new HashMap<>());
         for (int type = 0; type < problem.types(); type++) {
@@ -76,7 +76,7 @@ public record BranchAndBound(Duration patience) implements Solver {
                     .upper(problem.mostSpot(own, type))
                     .weight(problem.spotCost(type))
                     .integer(whole);
-            room.set(count, holds);
+            budget.set(count, holds);
             supplies.get(type).set(count, 1);
             spot.get(own).put(type, count);
           }
@@ -88,7 +88,7 @@ public record BranchAndBound(Duration patience) implements Solver {
                     .upper(problem.tasks(own) / holds + 1)
                     .weight(price(type))
                     .integer(whole);
-            room.set(count, holds);
+            budget.set(count, holds);
             floor.set(count, holds);
             onDemand.get(own).put(type, count);
           }

@@ -35,19 +35,6 @@ public record Anomaly(
     String reason,
     long fullAt,
     String incident) {
-  public Anomaly(
-      SeriesKey series,
-      Traits traits,
-      Type type,
-      long opened,
-      long time,
-      boolean open,
-      double actual,
-      double expected,
-      double score,
-      String reason) {
-    this(series, traits, type, opened, time, open, actual, expected, score, reason, 0, "");
-  }
 
   /** What is odd. */
   public enum Type {
@@ -102,11 +89,13 @@ public record Anomaly(
         reading.value(),
         expected,
         scoreOf(margins),
-        reason);
+        reason,
+        0,
+        "");
   }
 
   Anomaly closing(long at, double value, String why) {
-    return new Anomaly(series, traits, type, opened, at, false, value, expected, score, why);
+    return new Anomaly(series, traits, type, opened, at, false, value, expected, score, why, 0, "");
   }
 
   Anomaly as(Type other, double highestScore) {

@@ -1,6 +1,5 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Lifetime;
@@ -17,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param end the last millisecond of its step
  */
-@Internal
 public record Finding(long end, @Nullable Anomaly anomaly, @Nullable Headcount headcount) {
   /**
    * @param missing the members that have fallen silent and are waited for

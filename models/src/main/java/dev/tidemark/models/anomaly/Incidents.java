@@ -1,6 +1,5 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.storage.Lists;
 import java.io.DataInput;
@@ -24,7 +23,6 @@ import java.util.stream.Stream;
  * Gives each episode its incident in the step in which it opens, and leaves out those that are
  * routine.
  */
-@Internal
 public final class Incidents {
   /** An episode joins an open one of its subject that is at most this much older. */
   private static final long SAME_CAUSE = Duration.ofHours(3).toMillis();

@@ -1,6 +1,5 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Lists;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -8,7 +7,6 @@ import java.io.IOException;
 import java.util.List;
 
 /** The extremes of a series' past weeks and episodes. They change only when one of those ends. */
-@Internal
 public final class PastExtremes {
   final List<MinMaxTable> weeks;
   final RecurrenceFilter recurrences;

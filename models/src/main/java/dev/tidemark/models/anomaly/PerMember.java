@@ -2,11 +2,14 @@ package dev.tidemark.models.anomaly;
 
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.calibration.Prediction;
+import dev.tidemark.models.features.HourlyRange;
 import dev.tidemark.models.features.Standing;
 import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.Utilization;
+import java.util.List;
 
 /**
  * A pool's memory and disks grow with the number of its members, so they are judged for one member.
@@ -36,12 +39,15 @@ final class PerMember {
             sum.count(),
             sum.value() / members,
             traits,
-            sum.basis()),
+            sum.basis(),
+            Utilization.UNKNOWN,
+            List.of()),
         pool.context(),
         new Standing(
             pool.standing().warmingUp(),
             pool.standing().constant(),
-            pool.standing().beenNegative()),
+            pool.standing().beenNegative(),
+            HourlyRange.UNKNOWN),
         pool.horizons().stream()
             .limit(1)
             .map(

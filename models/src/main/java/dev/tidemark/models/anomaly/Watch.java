@@ -1,6 +1,5 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.series.Exclusions;
 import dev.tidemark.models.series.Reading;
@@ -46,7 +45,6 @@ public final class Watch implements SplitState<PastExtremes> {
   }
 
   /** When its state expires: with its series, but not before the next deadline. */
-  @Internal
   public long expiry() {
     return Math.max(last == null ? 0 : last.expiry(), alarm() == NEVER ? 0 : alarm());
   }
@@ -141,7 +139,9 @@ public final class Watch implements SplitState<PastExtremes> {
                   Double.NaN,
                   last.value(),
                   Anomaly.scoreOf(1),
-                  "no data since " + Words.clock(last.basis().last(), zone));
+                  "no data since " + Words.clock(last.basis().last(), zone),
+                  0,
+                  "");
           out.accept(silence);
         }
         silences.add(now, new MinMaxTable(0));
@@ -162,13 +162,11 @@ public final class Watch implements SplitState<PastExtremes> {
     return (long) Math.ceil(wait / reading.length()) * reading.length();
   }
 
-  @Internal
   @Override
   public Optional<PastExtremes> takeSlowPartIfChanged() {
     return detector.takeSlowPartIfChanged();
   }
 
-  @Internal
   @Override
   public void restoreSlowPart(PastExtremes stored) {
     detector.restoreSlowPart(stored);

@@ -3,6 +3,7 @@ package dev.tidemark.models.batch;
 import dev.tidemark.models.series.Basis;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.Utilization;
 import dev.tidemark.models.storage.Lists;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -58,7 +59,9 @@ public final class Arrivals {
               tracker.windows(),
               (double) flow.arrived(),
               Traits.NONE,
-              new Basis(start, end, 1, 0, false)));
+              new Basis(start, end, 1, 0, false),
+              Utilization.UNKNOWN,
+              List.of()));
     }
     return flows;
   }

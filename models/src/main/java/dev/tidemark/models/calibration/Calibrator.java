@@ -1,6 +1,5 @@
 package dev.tidemark.models.calibration;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.learning.Candidates;
 import dev.tidemark.models.learning.Draft;
 import dev.tidemark.models.numeric.Curves;
@@ -53,7 +52,6 @@ public final class Calibrator implements Finisher, SplitState<DistantForecasts> 
     return new HorizonCalibrator(horizon);
   }
 
-  @Internal
   @Override
   public Optional<DistantForecasts> takeSlowPartIfChanged() {
     boolean changed = !distantStoredApart;
@@ -71,7 +69,6 @@ public final class Calibrator implements Finisher, SplitState<DistantForecasts> 
         : Optional.empty();
   }
 
-  @Internal
   @Override
   public void restoreSlowPart(DistantForecasts stored) {
     Iterator<PendingForecasts> queues = stored.queues.iterator();

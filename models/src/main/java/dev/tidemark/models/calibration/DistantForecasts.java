@@ -1,6 +1,5 @@
 package dev.tidemark.models.calibration;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Lists;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -8,7 +7,6 @@ import java.io.IOException;
 import java.util.List;
 
 /** The waiting forecasts of a series' long horizons, of which few steps add or score one. */
-@Internal
 public final class DistantForecasts {
   /** In the order of the horizons. */
   final List<PendingForecasts> queues;

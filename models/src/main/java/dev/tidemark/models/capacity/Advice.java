@@ -1,6 +1,5 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.Internal;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -10,7 +9,6 @@ import java.io.IOException;
  *
  * @param container empty for a member that isn't measured by container
  */
-@Internal
 public record Advice(String container, String resource, double request, double advised) {
   void write(DataOutput out) throws IOException {
     out.writeUTF(container);

@@ -1,6 +1,5 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.series.Owner;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -147,7 +146,6 @@ public final class Course {
   }
 
   /** Why a workload is credited with no change, if it isn't. */
-  @Internal
   public Optional<String> whyNotScaled() {
     if (owner != null && !STATELESS.contains(owner.kind()) && !onMostDays(Course::changesSize)) {
       return Optional.of("it may hold state, and wasn't seen to scale");

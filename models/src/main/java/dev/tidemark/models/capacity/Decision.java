@@ -1,6 +1,5 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.rules.Factor;
 import dev.tidemark.models.series.Owner;
 import dev.tidemark.models.storage.Lists;
@@ -40,44 +39,9 @@ public record Decision(
     String reason,
     List<Factor> drivers,
     boolean saturated,
-    @Internal List<Advice> advice,
-    @Internal @Nullable Owner owner,
-    @Internal Footprint footprint) {
-  public Decision(
-      String pool,
-      long time,
-      int units,
-      int neededUnits,
-      int change,
-      int members,
-      int freeUnits,
-      Status status,
-      String limitedBy,
-      List<Usage> resources,
-      double load,
-      double compliance,
-      String reason,
-      List<Factor> drivers) {
-    this(
-        pool,
-        time,
-        units,
-        neededUnits,
-        change,
-        members,
-        freeUnits,
-        status,
-        limitedBy,
-        resources,
-        load,
-        compliance,
-        reason,
-        drivers,
-        false,
-        List.of(),
-        null,
-        Footprint.UNKNOWN);
-  }
+    List<Advice> advice,
+    @Nullable Owner owner,
+    Footprint footprint) {
 
   /** The state of a decision. The names are stored. */
   public enum Status {

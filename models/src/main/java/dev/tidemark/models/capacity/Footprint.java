@@ -1,6 +1,5 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.Internal;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -15,7 +14,6 @@ import java.util.List;
  * @param cores what a unit of pods requests; 0 for other members
  * @param unitSize what a unit supplies of the resource that limits the pool
  */
-@Internal
 public record Footprint(
     double running, double serving, double overhead, double cores, double bytes, double unitSize) {
   public static final Footprint UNKNOWN =

@@ -2,7 +2,6 @@ package dev.tidemark.models.capacity;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.series.ContainerUse;
 import dev.tidemark.models.series.Owner;
 import dev.tidemark.models.series.Reading;
@@ -14,7 +13,6 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Why a resource doesn't decide its pool's size. A pool gets no decisions if none does. */
-@Internal
 public record NoDecision(Cause cause, String reason) {
   /** From the most telling to the least. */
   public enum Cause {

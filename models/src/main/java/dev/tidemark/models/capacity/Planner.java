@@ -2,7 +2,6 @@ package dev.tidemark.models.capacity;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.numeric.RunningMeans;
 import dev.tidemark.models.series.Owner;
@@ -92,7 +91,6 @@ public final class Planner {
   }
 
   /** Whether its last step had a decision. */
-  @Internal
   public boolean isDeciding() {
     return staleness.isOpen();
   }

@@ -1,6 +1,5 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.Internal;
 import java.io.Serializable;
 
 /**
@@ -8,11 +7,8 @@ import java.io.Serializable;
  *
  * @param corePrice of a requested core, for an hour
  */
-@Internal
 public record PodRates(double corePrice, double gibPrice, double idleWatts, double peakWatts)
     implements Serializable {
-  public static final PodRates UNKNOWN =
-      new PodRates(Double.NaN, Double.NaN, Double.NaN, Double.NaN);
   private static final double GIB = 1 << 30;
 
   /** For an hour of a core or a byte. Other resources cost nothing. */

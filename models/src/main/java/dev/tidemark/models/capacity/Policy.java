@@ -1,6 +1,5 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.series.Owner;
 import dev.tidemark.models.series.Reading;
 import java.io.Serializable;
@@ -30,38 +29,12 @@ public record Policy(
     Duration validity,
     List<String> scaleOn,
     double tolerance,
-    @Internal PodRates podRates)
+    PodRates podRates)
     implements Serializable {
   /** The default of Kubernetes' HorizontalPodAutoscaler. */
   private static final double POD_TOLERANCE = 0.1;
 
-  public Policy(
-      double sla,
-      int lead,
-      Unit unit,
-      double targetUtilization,
-      double buffer,
-      Limits limits,
-      Duration memberTimeout,
-      Duration scaleDownDelay,
-      Duration validity) {
-    this(
-        sla,
-        lead,
-        unit,
-        targetUtilization,
-        buffer,
-        limits,
-        memberTimeout,
-        scaleDownDelay,
-        validity,
-        List.of(),
-        Double.NaN,
-        PodRates.UNKNOWN);
-  }
-
   /** Whether the resource of a member's or a pool's reading may decide the pool's size. */
-  @Internal
   public boolean scalesOn(Reading reading) {
     Owner owner = reading.traits().status().owner();
     String resource = reading.series().resource();
@@ -76,7 +49,6 @@ public record Policy(
   /**
    * The unit that a decision counts. A pod is priced by its requests, unless the unit has a price.
    */
-  @Internal
   public Unit unitOf(Decision decision) {
     if (decision.owner() == null) {
       return unit;

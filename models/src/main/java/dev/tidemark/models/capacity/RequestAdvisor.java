@@ -1,6 +1,5 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.numeric.DecayingHistogram;
@@ -23,7 +22,6 @@ import java.util.TreeMap;
  * Advises on the requests of one workload's containers: CPU from calibrated quantiles, and memory
  * from its peak.
  */
-@Internal
 public final class RequestAdvisor {
   static final double OVER_PEAK = 1.15;
 

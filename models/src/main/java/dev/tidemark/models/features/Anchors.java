@@ -81,7 +81,7 @@ public final class Anchors {
         .orElseThrow();
   }
 
-  static Driver group(int anchor) {
+  public static Driver group(int anchor) {
     return anchor < POINTS ? POINT_INPUTS[anchor].group() : CURVE_GROUPS.get(anchor - POINTS);
   }
 

@@ -1,10 +1,6 @@
 package dev.tidemark.models.features;
 
 import dev.tidemark.models.numeric.Curves;
-import java.util.AbstractList;
-import java.util.List;
-import java.util.function.IntFunction;
-import java.util.function.IntSupplier;
 
 /** A feature group: network inputs and baseline forecasts under a name that an operator knows. */
 public enum Driver {
@@ -26,17 +22,6 @@ public enum Driver {
   TREND("trend"),
   MONTH("day of the month"),
   YEAR("same time last year");
-
-  /** Of each point anchor, and then of each curve. */
-  public static final List<Driver> OF_ANCHORS =
-      view(() -> Anchors.POINTS + Anchors.CURVES, i -> Anchors.group(i));
-
-  /** In the order of the shipped inputs. */
-  public static final List<Driver> OF_SERIES_INPUTS =
-      view(() -> Features.SERIES_INPUTS, i -> FeatureSet.SHIPPED.seriesGroup(i));
-
-  public static final List<Driver> OF_HORIZON_INPUTS =
-      view(() -> Outlook.INPUTS, i -> FeatureSet.SHIPPED.horizonGroup(i));
 
   private final String label;
 
@@ -66,20 +51,5 @@ public enum Driver {
           default -> Float.NaN;
         };
     return last + outlook.scale() * distance;
-  }
-
-  /** The tables name these groups, so they can't be read while this class is being initialised. */
-  private static List<Driver> view(IntSupplier size, IntFunction<Driver> group) {
-    return new AbstractList<>() {
-      @Override
-      public Driver get(int index) {
-        return group.apply(index);
-      }
-
-      @Override
-      public int size() {
-        return size.getAsInt();
-      }
-    };
   }
 }

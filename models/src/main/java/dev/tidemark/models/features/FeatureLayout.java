@@ -1,12 +1,10 @@
 package dev.tidemark.models.features;
 
-import dev.tidemark.models.Internal;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** The names of the values in {@link Features}, in order. */
-@Internal
 public record FeatureLayout(
     List<String> seriesInputs, List<String> horizonInputs, List<String> anchors) {
   public FeatureLayout {

@@ -1,6 +1,5 @@
 package dev.tidemark.models.features;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.numeric.Curves;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +8,6 @@ import java.util.List;
  * Computes a table's inputs, and the anchors, for one series and step. An unknown input enters as
  * 0.
  */
-@Internal
 public final class FeatureSet {
   public static final FeatureSet SHIPPED =
       new FeatureSet(SeriesInputs::write, HorizonInputs::write);

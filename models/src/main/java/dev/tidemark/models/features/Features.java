@@ -1,6 +1,5 @@
 package dev.tidemark.models.features;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.series.Context;
 import dev.tidemark.models.storage.Floats;
 import dev.tidemark.models.storage.Lists;
@@ -17,13 +16,11 @@ import java.util.List;
  */
 public record Features(
     Context context, float last, Standing standing, float[] inputs, List<Outlook> outlooks) {
-  public static final int SERIES_INPUTS = FeatureSet.SHIPPED.layout().seriesInputs().size();
 
   private static final long FIXED_BYTES = 1500;
   private static final long HORIZON_BYTES = 850;
 
   /** With the observation or the example that holds them. */
-  @Internal
   public long heapBytes() {
     return FIXED_BYTES + HORIZON_BYTES * outlooks.size();
   }

@@ -1,5 +1,6 @@
 package dev.tidemark.models.features;
 
+import dev.tidemark.models.series.Kind;
 import java.time.Duration;
 import java.time.ZoneOffset;
 
@@ -64,7 +65,7 @@ final class HorizonView {
   static HorizonView ofOneValue() {
     Timeline timeline = new Timeline(Duration.ofHours(1).toMillis(), ZoneOffset.UTC);
     SeriesMemory memory = new SeriesMemory();
-    memory.observe(timeline, 0, 1, new int[] {1});
+    memory.observe(timeline, 0, 1, new int[] {1}, Kind.ENTITY);
     return new HorizonView(new SeriesView(timeline, memory), memory.diffs.get(0));
   }
 

@@ -1,6 +1,5 @@
 package dev.tidemark.models.features;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.numeric.FloatSort;
 import dev.tidemark.models.storage.Floats;
 import java.io.DataInput;
@@ -11,7 +10,6 @@ import java.io.IOException;
  * The 1st, 5th, 50th, 95th and 99th percentiles of a series' hourly means over four weeks; NaN
  * before two days.
  */
-@Internal
 public record HourlyRange(float bottom, float low, float median, float high, float top) {
   public static final HourlyRange UNKNOWN =
       new HourlyRange(Float.NaN, Float.NaN, Float.NaN, Float.NaN, Float.NaN);

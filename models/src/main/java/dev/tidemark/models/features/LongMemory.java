@@ -1,6 +1,5 @@
 package dev.tidemark.models.features;
 
-import dev.tidemark.models.Internal;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -9,7 +8,6 @@ import java.io.IOException;
  * The part of a series' memory that outlasts its history. It is most of what a step would rewrite,
  * and it can catch up from the history, so it is stored apart and seldom.
  */
-@Internal
 public final class LongMemory {
   final HourOfWeekProfile profile;
   final CoarseHistory coarse;

@@ -1,6 +1,5 @@
 package dev.tidemark.models.features;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.storage.Floats;
 import java.io.DataInput;
@@ -54,7 +53,6 @@ public record Outlook(int horizon, float scale, float[] inputs, float[] anchors)
    * anchors. The network can mistake a young, flat series for an idle one that may burst, and then
    * gives extreme tails.
    */
-  @Internal
   public void clamp(float[] knots, boolean warmingUp) {
     int week = curveStart(Anchors.WEEK);
     float low = Math.min(0, anchors[week + Curves.P02]);
@@ -85,7 +83,6 @@ public record Outlook(int horizon, float scale, float[] inputs, float[] anchors)
    * After one quiet day the network doubts that the next ramp will come. It needs a week of
    * history.
    */
-  @Internal
   public void coverUsualRise(float last, float[] curve) {
     float usual =
         last + scale * Math.min(anchors[Anchors.MEDIAN], anchors[Anchors.LAST_BY_SIMILAR_DAYS]);
@@ -100,7 +97,6 @@ public record Outlook(int horizon, float scale, float[] inputs, float[] anchors)
    * Lifts a curve's upper knots over a jump that comes at this time on most days. The anchors add
    * earlier days' jump, which falls short on a busier day, so here it multiplies the last value.
    */
-  @Internal
   public void coverUsualJump(float last, float[] curve) {
     float jump = scale * anchors[Anchors.LAST_BY_SIMILAR_DAYS];
     float usualAfter = last + scale * anchors[Anchors.MEDIAN];

@@ -1,6 +1,5 @@
 package dev.tidemark.models.features;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.numeric.RunningMeans;
 import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
@@ -53,7 +52,6 @@ public final class SeriesMemory implements SplitState<LongMemory> {
   private LongMemorySchedule longMemorySchedule = new LongMemorySchedule();
   private transient boolean longMemoryBehind;
 
-  @Internal
   public boolean isFromStateVersion1() {
     return fromStateVersion1;
   }
@@ -63,16 +61,10 @@ public final class SeriesMemory implements SplitState<LongMemory> {
   }
 
   /**
-   * Takes in the next step with data.
+   * Takes in the next step with data. Pools remember a year.
    *
    * @param horizons the horizons to forecast from here, in steps
    */
-  public void observe(Timeline timeline, long next, float value, int[] horizons) {
-    observe(timeline, next, value, horizons, Kind.ENTITY);
-  }
-
-  /** The same for any kind of series. Pools remember a year. */
-  @Internal
   public void observe(Timeline timeline, long next, float value, int[] horizons, Kind kind) {
     catchUpLongMemory(timeline, kind);
     longMemorySchedule.advanceTo(timeline, next);
@@ -180,11 +172,6 @@ public final class SeriesMemory implements SplitState<LongMemory> {
     }
   }
 
-  /** The features of the step that has just been observed. */
-  public Features features(Timeline timeline) {
-    return FeatureSet.SHIPPED.of(timeline, this);
-  }
-
   /** Of the step last observed, and of the one after it. */
   record Seasons(SeasonalLagStats now, SeasonalLagStats next) {}
 
@@ -213,7 +200,6 @@ public final class SeriesMemory implements SplitState<LongMemory> {
   }
 
   /** The long memory counts as changed only when the stored one has grown too old. */
-  @Internal
   @Override
   public Optional<LongMemory> takeSlowPartIfChanged() {
     if (!longMemorySchedule.isDue()) {
@@ -223,7 +209,6 @@ public final class SeriesMemory implements SplitState<LongMemory> {
     return Optional.of(new LongMemory(profile, coarse));
   }
 
-  @Internal
   @Override
   public void restoreSlowPart(LongMemory stored) {
     profile = stored.profile;

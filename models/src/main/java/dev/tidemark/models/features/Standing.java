@@ -15,9 +15,6 @@ import java.io.IOException;
  */
 public record Standing(
     boolean warmingUp, boolean constant, boolean beenNegative, HourlyRange range) {
-  public Standing(boolean warmingUp, boolean constant, boolean beenNegative) {
-    this(warmingUp, constant, beenNegative, HourlyRange.UNKNOWN);
-  }
 
   public void write(DataOutput out) throws IOException {
     out.writeBoolean(warmingUp);

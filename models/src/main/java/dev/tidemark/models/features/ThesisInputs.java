@@ -40,7 +40,7 @@ public final class ThesisInputs {
    * shares of.
    */
   public static Features features(SeriesMemory series, Timeline timeline, Reading reading) {
-    Features own = series.features(timeline);
+    Features own = FeatureSet.SHIPPED.of(timeline, series);
     Lookback past =
         lookback(series, timeline, reading, series.diffs.get(series.diffs.size() - 1).horizon);
     return new Features(

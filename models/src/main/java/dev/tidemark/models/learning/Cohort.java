@@ -2,7 +2,6 @@ package dev.tidemark.models.learning;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.features.Features;
 import dev.tidemark.models.network.Adam;
 import dev.tidemark.models.network.Example;
@@ -87,7 +86,6 @@ public final class Cohort {
   }
 
   /** Whether the parts have changed since this was last asked. */
-  @Internal
   public boolean takeWeightsChanged() {
     boolean changed = weightsChanged;
     weightsChanged = false;
@@ -104,29 +102,7 @@ public final class Cohort {
     return steps;
   }
 
-  /**
-   * Forecasts from a step, and then learns from it.
-   *
-   * @param observations every series that has data in the step, in any order; sorted in place
-   * @param prior the shared weights to start from
-   */
-  public void advance(
-      List<Observation> observations, Weights prior, Shelf<Example> examples, Consumer<Draft> out) {
-    advance(observations, Model.withPrior(prior), examples, out);
-  }
-
-  /**
-   * The same for any model. Returns how many gradients were dropped because they weren't finite.
-   */
-  @Internal
-  public int advance(
-      List<Observation> observations, Model model, Shelf<Example> examples, Consumer<Draft> out) {
-    forecast(observations, model, examples, out);
-    return closeStep(model, examples);
-  }
-
   /** Forecasts from some of a step's series. The results don't depend on how a step is divided. */
-  @Internal
   public void forecast(
       List<Observation> some, Model model, Shelf<Example> examples, Consumer<Draft> out) {
     some.sort(Observation.BY_SERIES);
@@ -145,14 +121,12 @@ public final class Cohort {
   }
 
   /** When the cohort is forgotten, if the open step stays its last. */
-  @Internal
   public long expiry() {
     OpenStep last = requireNonNull(open);
     return Lifetime.expiry((last.step + 1) * last.length - 1, last.length, steps);
   }
 
   /** Learns from the open step, and returns how many gradients were dropped. */
-  @Internal
   public int closeStep(Model model, Shelf<Example> examples) {
     migrateTo(model, examples);
     OpenStep closed = requireNonNull(open);

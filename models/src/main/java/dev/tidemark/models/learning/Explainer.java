@@ -104,7 +104,7 @@ public final class Explainer {
     for (int driver = 0; driver < influence.length; driver++) {
       influence[driver] = Math.abs(influence[driver]);
     }
-    addUp(influence, slopes.anchors().length, Driver.OF_ANCHORS::get, i -> slopes.anchors()[i]);
+    addUp(influence, slopes.anchors().length, Anchors::group, i -> slopes.anchors()[i]);
     Set<Driver> named = EnumSet.complementOf(EnumSet.of(Driver.OTHER));
     double total = named.stream().mapToDouble(driver -> influence[index(driver)]).sum();
     DoubleUnaryOperator level = scale(observation, outlook);

@@ -1,6 +1,5 @@
 package dev.tidemark.models.learning;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.features.Features;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
@@ -17,22 +16,16 @@ import java.util.function.UnaryOperator;
  * @param ownCohort whether its resource has a cohort of its own, rather than the one that the
  *     others share
  */
-public record Observation(Reading reading, Features features, @Internal boolean ownCohort) {
+public record Observation(Reading reading, Features features, boolean ownCohort) {
   public static final Comparator<Observation> BY_SERIES =
       (first, second) -> first.reading.series().compareTo(second.reading.series());
 
-  public Observation(Reading reading, Features features) {
-    this(reading, features, true);
-  }
-
   /** The key of the cohort that it learns in. No resource has an empty name. */
-  @Internal
   public String cohort(int shards) {
     SeriesKey series = reading.series();
     return (ownCohort ? series : new SeriesKey(series.kind(), series.name(), "")).cohort(shards);
   }
 
-  @Internal
   public Observation converted(UnaryOperator<Features> converter) {
     return new Observation(reading, converter.apply(features), ownCohort);
   }

@@ -1,6 +1,5 @@
 package dev.tidemark.models.network;
 
-import dev.tidemark.models.Internal;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +15,6 @@ import java.util.List;
  * @param contextWeightDecay the share of a sub-network's learning that each batch takes back
  * @param averaging the weight of each update in the moving average that forecasts use
  */
-@Internal
 public record Hyperparameters(
     int seriesUnits,
     int joinedUnits,

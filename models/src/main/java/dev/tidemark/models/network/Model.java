@@ -1,7 +1,9 @@
 package dev.tidemark.models.network;
 
-import dev.tidemark.models.Internal;
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.models.features.FeatureSet;
+import java.io.BufferedInputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutput;
@@ -13,7 +15,6 @@ import java.io.UncheckedIOException;
  * The forecasting model as a release or an experiment defines it: its inputs, hyperparameters and
  * prior.
  */
-@Internal
 public final class Model {
   private final FeatureSet features;
   private final Hyperparameters hyperparameters;
@@ -27,17 +28,14 @@ public final class Model {
     spec = new ModelSpec(features.layout(), hyperparameters.layerSizes(), prior.checksum());
   }
 
+  /** Its prior was made by {@code tidemark pretrain}, from synthetic workloads alone. */
   public static Model shipped() {
-    try (InputStream bytes = Prior.open()) {
+    try (InputStream bytes =
+        new BufferedInputStream(requireNonNull(Model.class.getResourceAsStream("prior.bin")))) {
       return read(new DataInputStream(bytes), FeatureSet.SHIPPED, Hyperparameters.SHIPPED);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  /** The shipped inputs and hyperparameters, with other starting weights. */
-  public static Model withPrior(Weights prior) {
-    return new Model(FeatureSet.SHIPPED, Hyperparameters.SHIPPED, prior);
   }
 
   public FeatureSet features() {

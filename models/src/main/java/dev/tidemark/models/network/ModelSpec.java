@@ -3,7 +3,6 @@ package dev.tidemark.models.network;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.features.FeatureLayout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,7 +18,6 @@ import org.apache.commons.io.IOUtils;
  *
  * @param prior a checksum of the pretrained weights
  */
-@Internal
 public record ModelSpec(FeatureLayout layout, List<Integer> layerSizes, String prior) {
   /** The spec of state version 1, which stored none. */
   public static ModelSpec ofStateVersion1() {

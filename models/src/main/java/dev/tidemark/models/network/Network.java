@@ -1,8 +1,6 @@
 package dev.tidemark.models.network;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.features.FeatureLayout;
-import dev.tidemark.models.features.FeatureSet;
 import dev.tidemark.models.features.Features;
 import dev.tidemark.models.series.Context;
 import dev.tidemark.models.series.Hashes;
@@ -23,11 +21,6 @@ public record Network(Weights shared, Map<String, Weights> subNetworks) {
   static final int OUTPUT = 4;
 
   /** Shared weights that have learned nothing. */
-  public static Weights untrained(long seed) {
-    return untrained(seed, FeatureSet.SHIPPED.layout(), Hyperparameters.SHIPPED);
-  }
-
-  @Internal
   public static Weights untrained(long seed, FeatureLayout layout, Hyperparameters sizes) {
     Random random = new Random(seed);
     return new Weights(
@@ -39,12 +32,7 @@ public record Network(Weights shared, Map<String, Weights> subNetworks) {
             Layer.random(sizes.hiddenUnits(), QuantileMixtureHead.OUTPUTS, 0.01, random)));
   }
 
-  /** A new sub-network. Its outgoing weights are zero, so its arrival changes no forecast. */
-  public static Weights newSubNetwork(String name) {
-    return newSubNetwork(name, FeatureSet.SHIPPED.layout(), Hyperparameters.SHIPPED);
-  }
-
-  @Internal
+  /** Its outgoing weights are zero, so its arrival changes no forecast. */
   public static Weights newSubNetwork(String name, FeatureLayout layout, Hyperparameters sizes) {
     Random random = new Random(Hashes.mix(name.hashCode()));
     return new Weights(
@@ -57,7 +45,6 @@ public record Network(Weights shared, Map<String, Weights> subNetworks) {
    * Whether every part is finite. One update by a gradient that isn't would ruin the weights for
    * good.
    */
-  @Internal
   public boolean isFinite() {
     return shared.isFinite() && subNetworks.values().stream().allMatch(Weights::isFinite);
   }
@@ -67,23 +54,12 @@ public record Network(Weights shared, Map<String, Weights> subNetworks) {
     return List.of(context.month().name(), context.weekday().name());
   }
 
-  /** Runs a batch through the network. */
-  public Pass run(List<Features> batch) {
-    return run(batch, Workspace.NONE);
-  }
-
-  /** The same, in the matrices of the workspace's last pass. */
-  @Internal
+  /** Runs a batch through the network, in the matrices of the workspace's last pass. */
   public Pass run(List<Features> batch, Workspace space) {
     return new Pass(this, batch, space);
   }
 
   /** The gradient of the examples' summed loss, for the shared part and the sub-networks in use. */
-  public Network gradient(List<Example> batch) {
-    return gradient(batch, Workspace.NONE);
-  }
-
-  @Internal
   public Network gradient(List<Example> batch, Workspace space) {
     return run(batch.stream().map(Example::features).toList(), space)
         .backward(batch.stream().map(Example::labels).toList());

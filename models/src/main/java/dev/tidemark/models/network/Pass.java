@@ -2,7 +2,6 @@ package dev.tidemark.models.network;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.features.Features;
 import dev.tidemark.models.features.Outlook;
 import dev.tidemark.models.numeric.Curves;
@@ -119,7 +118,6 @@ public final class Pass {
   }
 
   /** The same for several samples, each with its horizon. */
-  @Internal
   public List<Slopes> slopes(int[] samples, int[] indexes) {
     if (samples.length == 0) {
       return List.of();

@@ -1,6 +1,5 @@
 package dev.tidemark.models.network;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.numeric.Transpose;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,7 +9,6 @@ import java.util.List;
  * The matrices of a pass, which the next pass of the same shape takes over. They are then still in
  * the processor's cache, where new memory never is. Threads can't share it.
  */
-@Internal
 public final class Workspace {
   /** A larger matrix wouldn't stay in that cache, and isn't worth keeping. */
   private static final int MOST_VALUES = 200_000;

@@ -1,6 +1,5 @@
 package dev.tidemark.models.numeric;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Floats;
 import java.util.stream.IntStream;
 import org.hipparchus.distribution.continuous.NormalDistribution;
@@ -74,7 +73,6 @@ public final class Curves {
   }
 
   /** The curve of the values that aren't NaN, which it leaves as they are. */
-  @Internal
   public static float[] ofKnown(float[] values) {
     int[] keys = new int[values.length];
     int count = 0;

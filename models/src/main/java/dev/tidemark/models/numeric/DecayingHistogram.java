@@ -1,6 +1,5 @@
 package dev.tidemark.models.numeric;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Lists;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -13,7 +12,6 @@ import java.util.TreeMap;
  * A histogram of positive values in buckets that are 3% wide. A value's weight halves with every
  * half-life.
  */
-@Internal
 public final class DecayingHistogram {
   private static final double BUCKET = Math.log(1.03);
   private static final double LEAST = 1e-12;

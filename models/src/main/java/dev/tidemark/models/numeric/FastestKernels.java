@@ -1,12 +1,9 @@
 package dev.tidemark.models.numeric;
 
-import dev.tidemark.models.Internal;
-
 /**
  * The vector kernels where the JVM has the module jdk.incubator.vector, and otherwise the plain
  * ones.
  */
-@Internal
 public final class FastestKernels {
   public static final Kernels KERNELS = choose();
 

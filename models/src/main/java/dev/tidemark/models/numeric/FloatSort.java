@@ -1,7 +1,5 @@
 package dev.tidemark.models.numeric;
 
-import dev.tidemark.models.Internal;
-
 /** Sorts values that are known. */
 public final class FloatSort {
   private FloatSort() {}
@@ -22,7 +20,6 @@ public final class FloatSort {
   }
 
   /** By insertion, since a curve's knots are seldom out of order. */
-  @Internal
   public static void sortCurve(float[] knots) {
     for (int i = 1; i < knots.length; i++) {
       float value = knots[i];
@@ -35,7 +32,6 @@ public final class FloatSort {
   }
 
   /** The median of the first {@code count} values, which it sorts; NaN if there are none. */
-  @Internal
   public static float median(float[] values, int count) {
     sort(values, count);
     return count == 0 ? Float.NaN : (values[(count - 1) / 2] + values[count / 2]) / 2;

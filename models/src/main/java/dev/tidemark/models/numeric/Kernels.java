@@ -1,13 +1,10 @@
 package dev.tidemark.models.numeric;
 
-import dev.tidemark.models.Internal;
-
 /**
  * The loops in which most of the time goes. Both implementations round alike, so a job's results
  * don't depend on which one runs. They differ only in whether they add a term whose weight is zero,
  * which shows if its row isn't finite.
  */
-@Internal
 public interface Kernels {
   /** Distances are searched this many at a time: three of the widest vectors. */
   int GROUP = 48;

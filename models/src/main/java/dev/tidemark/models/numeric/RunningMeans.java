@@ -1,6 +1,5 @@
 package dev.tidemark.models.numeric;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Floats;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -38,7 +37,6 @@ public final class RunningMeans {
   }
 
   /** These means, followed by empty ones up to a size. */
-  @Internal
   public RunningMeans extendedTo(int size) {
     RunningMeans extended = new RunningMeans(size);
     System.arraycopy(pairs, 0, extended.pairs, 0, pairs.length);

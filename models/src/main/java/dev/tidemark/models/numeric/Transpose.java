@@ -1,9 +1,6 @@
 package dev.tidemark.models.numeric;
 
-import dev.tidemark.models.Internal;
-
 /** Turns a matrix's rows into columns. */
-@Internal
 public final class Transpose {
   private static final int STRIP = 64;
 

@@ -1,6 +1,5 @@
 package dev.tidemark.models.pipeline;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.calibration.Finisher;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.calibration.Outcome;
@@ -14,7 +13,6 @@ import java.util.function.Supplier;
  *
  * @param errors gets the error of each earlier forecast that comes due
  */
-@Internal
 public record CalibrateFunction<S extends Finisher>(Supplier<S> states, Consumer<Outcome> errors)
     implements StepFunction<Draft, Forecast, S> {
   @Override

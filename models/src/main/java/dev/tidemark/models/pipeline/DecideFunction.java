@@ -1,19 +1,15 @@
 package dev.tidemark.models.pipeline;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.capacity.Decision;
 import dev.tidemark.models.capacity.Planner;
-import dev.tidemark.models.capacity.Policies;
 import dev.tidemark.models.series.Lifetime;
 import java.io.Serializable;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Keyed by pool. Decides on its units from the forecasts of all its resources. */
-@Internal
-public record DecideFunction(long stepLength, Policies policies, ZoneId zone)
+public record DecideFunction(PipelineConfig config)
     implements StepFunction<Forecast, Decision, Planner>, Serializable {
   @Override
   public Planner newState() {
@@ -24,14 +20,19 @@ public record DecideFunction(long stepLength, Policies policies, ZoneId zone)
   public long apply(
       Planner planner, String pool, long end, List<Forecast> forecasts, Consumer<Decision> out) {
     planner
-        .decide(end + 1 - stepLength, stepLength, forecasts, policies.of(pool), zone)
+        .decide(
+            end + 1 - config.stepLength(),
+            config.stepLength(),
+            forecasts,
+            config.policies().of(pool),
+            config.zone())
         .ifPresent(out);
-    return Lifetime.longest(end, stepLength);
+    return Lifetime.longest(end, config.stepLength());
   }
 
   /** The next step gets a decision even if every member is silent in it. */
   @Override
   public long wakeUp(Planner planner, long end) {
-    return planner.isDeciding() ? end + stepLength : NEVER;
+    return planner.isDeciding() ? end + config.stepLength() : NEVER;
   }
 }

@@ -1,6 +1,5 @@
 package dev.tidemark.models.pipeline;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.learning.Cohort;
 import dev.tidemark.models.learning.Draft;
 import dev.tidemark.models.learning.Observation;
@@ -17,7 +16,6 @@ import java.util.function.Supplier;
  *
  * @param droppedGradients told how many gradients of a step weren't finite
  */
-@Internal
 public record LearnFunction(Model model, Supplier<State> states, LongConsumer droppedGradients)
     implements StepFunction<Observation, Draft, LearnFunction.State> {
   /** A cohort's learner, and the store of its training examples. */

@@ -1,19 +1,14 @@
 package dev.tidemark.models.pipeline;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.anomaly.Anomaly;
-import dev.tidemark.models.anomaly.Vigilance;
 import dev.tidemark.models.anomaly.Watch;
 import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.series.Exclusions;
 import java.io.Serializable;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Keyed by series. Opens and closes its episodes, and wakes up when data is overdue. */
-@Internal
-public record MonitorFunction(Vigilance vigilance, Exclusions exclusions, ZoneId zone)
+public record MonitorFunction(PipelineConfig config)
     implements StepFunction<Forecast, Anomaly, Watch>, Serializable {
   @Override
   public Watch newState() {
@@ -24,9 +19,9 @@ public record MonitorFunction(Vigilance vigilance, Exclusions exclusions, ZoneId
   public long apply(
       Watch watch, String key, long end, List<Forecast> forecasts, Consumer<Anomaly> out) {
     if (forecasts.isEmpty()) {
-      watch.waitUntil(end, vigilance, exclusions, zone, out);
+      watch.waitUntil(end, config.vigilance(), config.exclusions(), config.zone(), out);
     } else {
-      watch.observe(forecasts.get(0), vigilance, exclusions, zone, out);
+      watch.observe(forecasts.get(0), config.vigilance(), config.exclusions(), config.zone(), out);
     }
     return watch.expiry();
   }

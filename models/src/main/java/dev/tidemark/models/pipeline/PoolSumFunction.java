@@ -1,7 +1,5 @@
 package dev.tidemark.models.pipeline;
 
-import dev.tidemark.models.Internal;
-import dev.tidemark.models.capacity.Policies;
 import dev.tidemark.models.capacity.Policy;
 import dev.tidemark.models.pool.PoolRules;
 import dev.tidemark.models.pool.PoolSum;
@@ -12,8 +10,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Keyed by a pool's series. Aggregates its members' readings into the pool's demand. */
-@Internal
-public record PoolSumFunction(Policies policies)
+public record PoolSumFunction(PipelineConfig config)
     implements StepFunction<Reading, Reading, PoolSum>, Serializable {
   @Override
   public PoolSum newState() {
@@ -30,7 +27,7 @@ public record PoolSumFunction(Policies policies)
           .orElse(end);
     }
     Reading member = members.get(0);
-    Policy policy = policies.of(PoolSum.seriesOf(member).name());
+    Policy policy = config.policies().of(PoolSum.seriesOf(member).name());
     Reading reading =
         sum.close(
             members,
@@ -46,7 +43,7 @@ public record PoolSumFunction(Policies policies)
   @Override
   public long wakeUp(PoolSum sum, long end) {
     return sum.lastWithMembers(end)
-        .filter(last -> policies.of(last.series().name()).limits().min() == 0)
+        .filter(last -> config.policies().of(last.series().name()).limits().min() == 0)
         .map(last -> end + last.length())
         .orElse(NEVER);
   }

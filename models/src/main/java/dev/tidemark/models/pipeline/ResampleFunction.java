@@ -1,7 +1,5 @@
 package dev.tidemark.models.pipeline;
 
-import dev.tidemark.models.Internal;
-import dev.tidemark.models.series.Exclusions;
 import dev.tidemark.models.series.Point;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Resampler;
@@ -12,8 +10,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Keyed by series. Combines a step's samples into one reading. */
-@Internal
-public record ResampleFunction(long stepLength, Exclusions exclusions)
+public record ResampleFunction(PipelineConfig config)
     implements StepFunction<Sample, Reading, Resampler>, Serializable {
   @Override
   public Resampler newState() {
@@ -26,8 +23,8 @@ public record ResampleFunction(long stepLength, Exclusions exclusions)
     List<Point> points = new ArrayList<>(samples.size());
     samples.forEach(sample -> points.add(sample.point()));
     resampler
-        .close(samples.get(0).series(), end + 1 - stepLength, stepLength, points)
-        .map(exclusions::mark)
+        .close(samples.get(0).series(), end + 1 - config.stepLength(), config.stepLength(), points)
+        .map(config.exclusions()::mark)
         .ifPresent(out);
     return resampler.expiry();
   }

@@ -1,6 +1,5 @@
 package dev.tidemark.models.pipeline;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.anomaly.Finding;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.pool.PoolSum;
@@ -10,7 +9,6 @@ import dev.tidemark.models.series.Reading;
 /**
  * Which records go to which stage, and under which key. Keys are stored, so they can never change.
  */
-@Internal
 public final class Routing {
   private Routing() {}
 

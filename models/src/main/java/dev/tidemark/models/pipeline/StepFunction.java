@@ -1,6 +1,5 @@
 package dev.tidemark.models.pipeline;
 
-import dev.tidemark.models.Internal;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -9,7 +8,6 @@ import java.util.function.Consumer;
  *
  * @param <S> the state of one key
  */
-@Internal
 public interface StepFunction<I, O, S> {
   /** No wake-up is needed. */
   long NEVER = Long.MAX_VALUE;

@@ -1,7 +1,5 @@
 package dev.tidemark.models.pool;
 
-import dev.tidemark.models.Internal;
-
 /**
  * The settings that a pool's demand depends on.
  *
@@ -10,5 +8,4 @@ import dev.tidemark.models.Internal;
  * @param decides whether the resource may decide the pool's size. If not, the value is the plain
  *     sum of those that report.
  */
-@Internal
 public record PoolRules(long memberTimeout, long startUp, boolean decides) {}

@@ -2,7 +2,6 @@ package dev.tidemark.models.pool;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.series.Basis;
 import dev.tidemark.models.series.CalendarEntry;
 import dev.tidemark.models.series.Kind;
@@ -69,14 +68,7 @@ public final class PoolSum {
    * Closes a step. The reading's capacity is that of the members that are present.
    *
    * @param readings of at least one member, in any order; sorted in place
-   * @param timeout when a silent member counts as gone
    */
-  public Reading close(List<Reading> readings, Duration timeout) {
-    return close(readings, new PoolRules(timeout.toMillis(), 0, true));
-  }
-
-  /** The same, under a pool's own rules. */
-  @Internal
   public Reading close(List<Reading> readings, PoolRules rules) {
     readings.sort(Comparator.comparing(Reading::series));
     Reading first = readings.get(0);
@@ -124,7 +116,8 @@ public final class PoolSum {
                     readings.stream()
                         .anyMatch(
                             member -> member.basis().excluded() && !member.isAnnouncedWithin(0))),
-                utilization(readings, rules, calendar))
+                utilization(readings, rules, calendar),
+                List.of())
             .under(calendar);
     return last;
   }
@@ -133,7 +126,6 @@ public final class PoolSum {
    * Closes a step without members, for a pool that may scale to zero. Its demand is zero only if it
    * has been empty at this time of day before. Otherwise its metrics may be lost.
    */
-  @Internal
   public Optional<Reading> closeEmpty(long end) {
     Reading before = requireNonNull(last);
     long time = end + 1 - before.length();
@@ -152,12 +144,12 @@ public final class PoolSum {
                 new Traits(0, null, Map.of(), before.traits().status()),
                 new Basis(time, end, 0, 0, false),
                 new Utilization(
-                    Utilization.Condition.NORMAL, before.utilization().containers(), 0, 0, false))
+                    Utilization.Condition.NORMAL, before.utilization().containers(), 0, 0, false),
+                List.of())
             .under(before.calendar()));
   }
 
   /** The pool's last reading that had members, unless that is too long before a time. */
-  @Internal
   public Optional<Reading> lastWithMembers(long time) {
     return Optional.ofNullable(last).filter(reading -> time - reading.end() < LONGEST_EMPTY);
   }

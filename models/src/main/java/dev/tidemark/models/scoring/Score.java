@@ -1,6 +1,5 @@
 package dev.tidemark.models.scoring;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.calibration.Prediction;
 import dev.tidemark.models.numeric.Curves;
@@ -37,7 +36,6 @@ public final class Score {
   }
 
   /** Adds a verdict to several scores of the same levels, and measures it once. */
-  @Internal
   public static void add(Verdict verdict, Score... scores) {
     Forecast forecast = verdict.forecast();
     Prediction prediction = verdict.prediction();

@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -22,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param holidays a country, or a country and region. The entry then stands for each of its public
  *     holidays.
  */
-@Internal
 public record CalendarEntry(
     String name,
     long from,

@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -14,7 +13,6 @@ import java.io.IOException;
  * @param highest the use in the busiest member
  * @param peak the highest recent use in any member
  */
-@Internal
 public record ContainerUse(String name, double use, double request, double highest, double peak) {
   /** Of a single member, whose use was steady. */
   public static ContainerUse steady(String name, double use, double request) {

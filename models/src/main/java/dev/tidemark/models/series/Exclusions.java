@@ -31,18 +31,8 @@ public record Exclusions(List<Window> windows) implements Serializable {
 
   /** The reading, marked if its step is excluded. */
   public Reading mark(Reading reading) {
-    if (!cover(reading, reading.time(), reading.end() + 1)) {
-      return reading;
-    }
-    Basis basis = reading.basis();
-    return new Reading(
-        reading.series(),
-        reading.time(),
-        reading.length(),
-        reading.count(),
-        reading.value(),
-        reading.traits(),
-        new Basis(basis.first(), basis.last(), basis.count(), basis.missing(), true),
-        reading.utilization());
+    return cover(reading, reading.time(), reading.end() + 1)
+        ? reading.with(true, reading.calendar())
+        : reading;
   }
 }

@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Lists;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -13,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param ready whether it takes traffic; null if it doesn't say
  * @param limit the most that it can use; NaN if it doesn't say
  */
-@Internal
 public record MemberStatus(@Nullable Boolean ready, double limit, @Nullable Owner owner) {
   public static final MemberStatus UNKNOWN = new MemberStatus(null, Double.NaN, null);
 

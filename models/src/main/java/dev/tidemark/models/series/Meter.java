@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -20,17 +19,14 @@ import java.util.Collection;
 public record Meter(
     Line value, Line whole, boolean counter, boolean percent, int rank, int leastParts, Role role)
     implements Serializable {
-  public static final Meter PLAIN = new Meter(Line.SAME, Line.NOTHING, false, false, 0, 1);
+  public static final Meter PLAIN =
+      new Meter(Line.SAME, Line.NOTHING, false, false, 0, 1, Role.PART);
 
   /** It gives a part of the capacity, whatever measures the value. */
-  public static final Meter CAPACITY = new Meter(Line.NOTHING, Line.SAME, false, false, 0, 1);
-
-  public Meter(Line value, Line whole, boolean counter, boolean percent, int rank, int leastParts) {
-    this(value, whole, counter, percent, rank, leastParts, Role.PART);
-  }
+  public static final Meter CAPACITY =
+      new Meter(Line.NOTHING, Line.SAME, false, false, 0, 1, Role.PART);
 
   /** What a measurement says. The names are stored. */
-  @Internal
   public enum Role {
     /** A part of the value, of the capacity, or of both. */
     PART,
@@ -46,7 +42,6 @@ public record Meter(
     OWNER
   }
 
-  @Internal
   public static Meter of(Role role) {
     return new Meter(Line.NOTHING, Line.NOTHING, false, false, 0, 1, role);
   }
@@ -63,7 +58,7 @@ public record Meter(
 
   /** A percentage of a whole. */
   public static Meter share(Line value, Line whole, int rank) {
-    return new Meter(value, whole, false, true, rank, 1);
+    return new Meter(value, whole, false, true, rank, 1, Role.PART);
   }
 
   public Meter counting(boolean isCounter) {
@@ -71,7 +66,6 @@ public record Meter(
   }
 
   /** Whether it measures the value itself. */
-  @Internal
   public boolean isUse() {
     return percent || value.slope != 0;
   }
@@ -80,7 +74,6 @@ public record Meter(
    * Whether the parts of a step give a value. Idle time alone would be 0%, and busy time alone
    * 100%.
    */
-  @Internal
   public static boolean areComplete(Collection<Meter> parts) {
     boolean hasIdle = false;
     boolean hasBusy = false;

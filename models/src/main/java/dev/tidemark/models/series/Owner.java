@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -12,7 +11,6 @@ import java.util.Set;
  * @param kind such as Deployment; empty if it isn't known
  * @param cluster empty if the metrics name none
  */
-@Internal
 public record Owner(String kind, String namespace, String name, String cluster) {
   /** Node is the owner of a static pod. */
   private static final Set<String> WITHOUT_REPLICAS = Set.of("DaemonSet", "Job", "CronJob", "Node");

@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Lists;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
@@ -23,20 +22,7 @@ public record Point(
     Meter meter,
     Traits traits,
     String container,
-    @Internal @Nullable StepSummary summary) {
-  @Internal
-  public Point(long time, String part, double value, Meter meter, Traits traits, String container) {
-    this(time, part, value, meter, traits, container, null);
-  }
-
-  public Point(long time, String part, double value, Meter meter, Traits traits) {
-    this(time, part, value, meter, traits, "");
-  }
-
-  /** One that counts as it is. */
-  public Point(long time, String part, double value, Traits traits) {
-    this(time, part, value, Meter.PLAIN, traits);
-  }
+    @Nullable StepSummary summary) {
 
   public void write(DataOutput out) throws IOException {
     out.writeLong(time);
@@ -57,5 +43,10 @@ public record Point(
         Traits.read(in),
         StateVersion.of(in) < 2 ? "" : in.readUTF(),
         StateVersion.of(in) < 2 ? null : Lists.readNullable(in, StepSummary::read));
+  }
+
+  /** The same part of its series, measured at another time. */
+  public Point at(long otherTime, double otherValue) {
+    return new Point(otherTime, part, otherValue, meter, traits, container, summary);
   }
 }

@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Lists;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
@@ -26,43 +25,17 @@ public record Reading(
     Basis basis,
     Utilization utilization,
     List<CalendarEntry> calendar) {
-  @Internal
-  public Reading(
-      SeriesKey series,
-      long time,
-      long length,
-      long count,
-      double value,
-      Traits traits,
-      Basis basis,
-      Utilization utilization) {
-    this(series, time, length, count, value, traits, basis, utilization, List.of());
-  }
-
-  public Reading(
-      SeriesKey series,
-      long time,
-      long length,
-      long count,
-      double value,
-      Traits traits,
-      Basis basis) {
-    this(series, time, length, count, value, traits, basis, Utilization.UNKNOWN);
-  }
 
   /** Whether it is a pool's, and only a lower bound of its demand. */
-  @Internal
   public boolean isSaturated() {
     return series.kind() == Kind.POOL && utilization.condition() == Utilization.Condition.SATURATED;
   }
 
-  @Internal
   public boolean isCollapsed() {
     return utilization.condition() == Utilization.Condition.COLLAPSED;
   }
 
   /** Whether its value may be learned as demand. */
-  @Internal
   public boolean isLearnable() {
     return !basis.excluded() && !isSaturated() && !isCollapsed();
   }
@@ -71,7 +44,6 @@ public record Reading(
    * With calendar entries. A step in which one announces unusual demand is excluded from learning
    * and alarms.
    */
-  @Internal
   public Reading under(List<CalendarEntry> entries) {
     if (entries.isEmpty()) {
       return this;
@@ -80,6 +52,10 @@ public record Reading(
         basis.excluded()
             || entries.stream()
                 .anyMatch(entry -> entry.changesDemand() && entry.overlaps(time, time + length));
+    return with(excluded, entries);
+  }
+
+  Reading with(boolean excluded, List<CalendarEntry> entries) {
     return new Reading(
         series,
         time,
@@ -93,7 +69,6 @@ public record Reading(
   }
 
   /** Whether the calendar announces unusual demand in this step, or so many after it. */
-  @Internal
   public boolean isAnnouncedWithin(int steps) {
     return calendar.stream()
         .anyMatch(

@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Lists;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
@@ -110,7 +109,6 @@ public final class Resampler {
   }
 
   /** How far back a counter's last value is still used, in milliseconds. */
-  @Internal
   public static long counterMemory(long stepLength) {
     return PartAggregator.longestGap(stepLength);
   }
@@ -142,7 +140,8 @@ public final class Resampler {
         value,
         owner == null ? traits : traits.ownedBy(owner),
         basis,
-        utilization);
+        utilization,
+        List.of());
   }
 
   /**

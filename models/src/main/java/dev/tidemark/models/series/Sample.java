@@ -7,7 +7,7 @@ import java.io.IOException;
 /** A point and the series that it belongs to. */
 public record Sample(SeriesKey series, Point point) {
   public static Sample of(SeriesKey series, long time, double value, Traits traits) {
-    return new Sample(series, new Point(time, "", value, traits));
+    return new Sample(series, new Point(time, "", value, Meter.PLAIN, traits, "", null));
   }
 
   public void write(DataOutput out) throws IOException {

@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -9,7 +8,7 @@ import java.util.Set;
 /** Names a series: one resource of one entity, pool or class of arrivals. */
 public record SeriesKey(Kind kind, String name, String resource) implements Comparable<SeriesKey> {
   /** The resource of a file system is this, and its mount point. */
-  @Internal public static final String DISK = "disk:";
+  public static final String DISK = "disk:";
 
   private static final Set<String> OWN_COHORTS =
       Set.of("cpu", "memory", "disk", "network", "requests", "tasks");
@@ -19,7 +18,6 @@ public record SeriesKey(Kind kind, String name, String resource) implements Comp
   }
 
   /** Whether it is a file system of the host preset. */
-  @Internal
   public boolean isDisk() {
     return resource.startsWith(DISK);
   }
@@ -28,7 +26,6 @@ public record SeriesKey(Kind kind, String name, String resource) implements Comp
    * Whether its resource learns alone. The rest learn together, so that the number of cohorts is
    * bounded.
    */
-  @Internal
   public boolean hasOwnCohort() {
     return OWN_COHORTS.contains(resource);
   }

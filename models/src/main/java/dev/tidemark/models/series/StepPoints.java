@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Lists;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -16,7 +15,6 @@ import java.util.function.Consumer;
  * rest. They can't be summed until the step closes, since a repeat must count once and a counter
  * must be read in order of time.
  */
-@Internal
 public final class StepPoints {
   /** Parts come in the same order at each scrape, so a match is near the last one or not at all. */
   private static final int MOST_TRIED = 32;
@@ -86,15 +84,7 @@ public final class StepPoints {
       Point like = templates.get((int) fields[at + TEMPLATE]);
       out.accept(
           new Sample(
-              series,
-              new Point(
-                  fields[at + TIME],
-                  like.part(),
-                  Double.longBitsToDouble(fields[at + VALUE]),
-                  like.meter(),
-                  like.traits(),
-                  like.container(),
-                  like.summary())));
+              series, like.at(fields[at + TIME], Double.longBitsToDouble(fields[at + VALUE]))));
     }
   }
 

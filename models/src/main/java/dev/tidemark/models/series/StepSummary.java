@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Lists;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -13,7 +12,6 @@ import java.util.List;
  * @param first the time of the first measurement
  * @param count the distinct times of measurement
  */
-@Internal
 public record StepSummary(
     long first,
     long last,

@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -17,13 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Traits(
     double capacity, @Nullable String pool, Map<String, String> labels, MemberStatus status) {
-  public static final Traits NONE = new Traits(Double.NaN, null, Map.of());
+  public static final Traits NONE = new Traits(Double.NaN, null, Map.of(), MemberStatus.UNKNOWN);
 
-  public Traits(double capacity, @Nullable String pool, Map<String, String> labels) {
-    this(capacity, pool, labels, MemberStatus.UNKNOWN);
-  }
-
-  @Internal
   public Traits with(MemberStatus other) {
     return new Traits(capacity, pool, labels, other);
   }

@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.Lists;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -14,7 +13,6 @@ import java.util.List;
  * @param running all of them, likewise
  * @param mixesClusters whether a pool's members are in several clusters
  */
-@Internal
 public record Utilization(
     Condition condition,
     List<ContainerUse> containers,

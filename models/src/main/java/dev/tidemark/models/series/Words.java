@@ -1,6 +1,5 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.Internal;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Instant;
@@ -31,7 +30,6 @@ public final class Words {
   /**
    * A number to three significant digits, with k, M, G or T from 10,000 on, and no trailing zeros.
    */
-  @Internal
   public static String amount(double value) {
     int thousands =
         Math.abs(value) < 1e4 ? 0 : (int) Math.min(4, Math.log10(Math.abs(value) * 1.0005) / 3);
@@ -39,13 +37,11 @@ public final class Words {
         + List.of("", "k", "M", "G", "T").get(thousands);
   }
 
-  @Internal
   public static String clockWithZone(long time, ZoneId zone) {
     return clock(time, zone) + " " + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
   }
 
   /** Whole days or, under two, whole hours; rounded down. */
-  @Internal
   public static String days(double days) {
     long hours = (long) (24 * days);
     return days >= 2 ? (long) days + " days" : hours == 1 ? "1 hour" : hours + " hours";
@@ -63,8 +59,12 @@ public final class Words {
     return Math.floorMod(local / 3600, 24);
   }
 
-  @Internal
   public static String count(long count, String noun) {
     return count + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  /** Users' text must not be able to move a terminal's cursor, or start a line of its own. */
+  public static String printable(String text) {
+    return text.replaceAll("\\p{Cc}", "?");
   }
 }

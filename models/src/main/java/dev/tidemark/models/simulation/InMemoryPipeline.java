@@ -1,11 +1,9 @@
 package dev.tidemark.models.simulation;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.anomaly.Anomaly;
 import dev.tidemark.models.anomaly.Finding;
 import dev.tidemark.models.anomaly.Incidents;
 import dev.tidemark.models.anomaly.Peers;
-import dev.tidemark.models.anomaly.Vigilance;
 import dev.tidemark.models.anomaly.Watch;
 import dev.tidemark.models.calibration.Calibrator;
 import dev.tidemark.models.calibration.Forecast;
@@ -31,9 +29,11 @@ import dev.tidemark.models.series.Lifetime;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Resampler;
 import dev.tidemark.models.series.Sample;
+import dev.tidemark.models.series.SeriesKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -41,7 +41,6 @@ import java.util.stream.Stream;
  * The job from samples to forecasts, anomalies and decisions, in one thread and without Flink. It
  * runs the job's own step functions, and gives the same records.
  */
-@Internal
 public final class InMemoryPipeline {
   private final long stepLength;
   private final UnaryOperator<Reading> calendar;
@@ -62,41 +61,48 @@ public final class InMemoryPipeline {
   /**
    * Starts with no series.
    *
+   * @param learners gives each new cohort its learner
    * @param calendar gives a reading its calendar entries
    */
   public InMemoryPipeline(
-      PipelineConfig config, Vigilance vigilance, int shards, UnaryOperator<Reading> calendar) {
+      PipelineConfig config,
+      Model model,
+      Supplier<LearnFunction.State> learners,
+      UnaryOperator<Reading> calendar) {
     this.calendar = calendar;
-    Model model = Model.shipped();
-    stepLength = config.step().toMillis();
-    resample =
-        new InMemoryStage<>(
-            new ResampleFunction(stepLength, config.exclusions()), sample -> sample.series().id());
-    sumPools = new InMemoryStage<>(new PoolSumFunction(config.policies()), Routing::poolSeriesKey);
+    stepLength = config.stepLength();
+    resample = new InMemoryStage<>(new ResampleFunction(config), sample -> sample.series().id());
+    sumPools = new InMemoryStage<>(new PoolSumFunction(config), Routing::poolSeriesKey);
     features =
         new InMemoryStage<>(
-            new FeatureFunction(
-                config.zone(), config::horizonsOf, FeatureFunction.Extractor.of(model)),
-            Routing::seriesKey);
+            new FeatureFunction(config, FeatureFunction.Extractor.of(model)), Routing::seriesKey);
     learn =
         new InMemoryStage<>(
-            new LearnFunction(model, LearnFunction.State::inMemory, dropped -> {}),
-            observation -> observation.cohort(shards));
+            new LearnFunction(model, learners, dropped -> {}),
+            observation -> observation.cohort(config.shards()));
     calibrate =
         new InMemoryStage<>(
             new CalibrateFunction<>(Calibrator::new, error -> {}),
             draft -> Routing.seriesKey(draft.reading()));
     monitor =
         new InMemoryStage<>(
-            new MonitorFunction(vigilance, config.exclusions(), config.zone()),
-            forecast -> Routing.seriesKey(forecast.reading()));
-    comparePeers =
-        new InMemoryStage<>(new PeerFunction(vigilance, stepLength), Routing::poolSeriesKey);
-    groupIncidents =
-        new InMemoryStage<>(new IncidentFunction(vigilance, stepLength), Routing::incidentKey);
-    decide =
-        new InMemoryStage<>(
-            new DecideFunction(stepLength, config.policies(), config.zone()), Routing::poolKey);
+            new MonitorFunction(config), forecast -> Routing.seriesKey(forecast.reading()));
+    comparePeers = new InMemoryStage<>(new PeerFunction(config), Routing::poolSeriesKey);
+    groupIncidents = new InMemoryStage<>(new IncidentFunction(config), Routing::incidentKey);
+    decide = new InMemoryStage<>(new DecideFunction(config), Routing::poolKey);
+  }
+
+  /** Takes one step's samples as far as their own series' forecasts, and runs no other stage. */
+  public List<Forecast> forecast(List<Sample> samples) {
+    if (samples.isEmpty()) {
+      return List.of();
+    }
+    long end = Lifetime.stepEnd(samples.get(0).point().time(), stepLength);
+    return forecast(end, resample.advance(end, samples));
+  }
+
+  private List<Forecast> forecast(long end, List<Reading> readings) {
+    return calibrate.advance(end, learn.advance(end, features.advance(end, readings)));
   }
 
   /**
@@ -119,8 +125,7 @@ public final class InMemoryPipeline {
     List<Reading> members = only(readings, Routing::isMember);
     List<Reading> series = new ArrayList<>(only(readings, Routing::isEntity));
     series.addAll(sumPools.advance(end, members));
-    List<Forecast> forecasts =
-        calibrate.advance(end, learn.advance(end, features.advance(end, series)));
+    List<Forecast> forecasts = forecast(end, series);
     results.forecasts.addAll(forecasts);
     List<Finding> findings = new ArrayList<>();
     Stream.of(
@@ -140,6 +145,16 @@ public final class InMemoryPipeline {
   /** The state of every key in every stage. */
   public Stream<Object> states() {
     return stages().flatMap(InMemoryStage::states);
+  }
+
+  /** What some stage keeps of a series that has been seen. */
+  public <S> S stateOf(SeriesKey series, Class<S> type) {
+    return stages()
+        .flatMap(stage -> stage.state(series.id()))
+        .filter(type::isInstance)
+        .map(type::cast)
+        .findFirst()
+        .orElseThrow();
   }
 
   private Stream<InMemoryStage<?, ?, ?>> stages() {

@@ -1,6 +1,5 @@
 package dev.tidemark.models.simulation;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.models.pipeline.StepFunction;
 import java.util.ArrayList;
@@ -72,8 +71,8 @@ final class InMemoryStage<I, O, S> {
     return wakeUps.values().stream().mapToLong(Long::longValue).min().orElse(StepFunction.NEVER);
   }
 
-  S state(String key) {
-    return requireNonNull(entries.get(key)).state;
+  Stream<Object> state(String key) {
+    return Stream.ofNullable(entries.get(key)).map(entry -> entry.state);
   }
 
   Stream<S> states() {

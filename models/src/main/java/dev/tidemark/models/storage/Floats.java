@@ -1,6 +1,5 @@
 package dev.tidemark.models.storage;
 
-import dev.tidemark.models.Internal;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -30,7 +29,6 @@ public final class Floats {
     write(out, values, 0, values.length);
   }
 
-  @Internal
   public static void write(DataOutput out, float[] values, int from, int to) throws IOException {
     out.writeInt(to - from);
     Buffer buffer = BUFFER.get();

@@ -1,13 +1,11 @@
 package dev.tidemark.models.storage;
 
-import dev.tidemark.models.Internal;
 import java.util.Optional;
 
 /**
  * State with a large part that seldom changes. Once that part has been taken, the state's own bytes
  * leave it out, so a step rewrites less.
  */
-@Internal
 public interface SplitState<P> {
   /** The caller must store it at once. */
   Optional<P> takeSlowPartIfChanged();

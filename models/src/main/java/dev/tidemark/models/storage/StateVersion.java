@@ -1,6 +1,5 @@
 package dev.tidemark.models.storage;
 
-import dev.tidemark.models.Internal;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -11,7 +10,6 @@ import java.io.InputStream;
  * version to learn which fields are there, so a new field changes only that type's {@code write}
  * and {@code read}.
  */
-@Internal
 public final class StateVersion {
   /** The first change to a stored type after a release raises this by one. */
   public static final int CURRENT = 2;

@@ -1,6 +1,7 @@
 package dev.tidemark.models.workload;
 
 import dev.tidemark.models.series.Hashes;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -45,7 +46,7 @@ public final class Fleet {
     members.add(
         new Member(
             SeriesKey.entity(name, resource),
-            new Traits(capacity, role.pool, Map.of()),
+            new Traits(capacity, role.pool, Map.of(), MemberStatus.UNKNOWN),
             workload,
             own));
   }

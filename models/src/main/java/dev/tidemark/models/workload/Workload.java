@@ -1,7 +1,5 @@
 package dev.tidemark.models.workload;
 
-import dev.tidemark.models.Internal;
-
 /** One synthetic series, as a collector would report it: bounded, rounded, and with gaps. */
 public final class Workload {
   private static final double HOUR = 3_600_000;
@@ -24,7 +22,6 @@ public final class Workload {
   /**
    * With what takes months to see: a day of the month that is different, a yearly season, growth.
    */
-  @Internal
   public static Workload withLongSeasons(Archetype archetype, long seed) {
     return new Workload(archetype, seed, new LongSeasons(new SeededRandom(~seed)));
   }

@@ -8,10 +8,11 @@ import dev.tidemark.models.ForecastFixture;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.series.Exclusions;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
-import dev.tidemark.models.simulation.Forecaster;
+import dev.tidemark.models.simulation.InMemoryPipeline;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -30,7 +31,7 @@ class WatchTest {
   private static final int HOUR = 12;
   private static final Vigilance DEFAULT =
       new Vigilance(1, true, true, 0.05, Duration.ofMinutes(30));
-  private static final Traits HOST = new Traits(100, null, Map.of());
+  private static final Traits HOST = new Traits(100, null, Map.of(), MemberStatus.UNKNOWN);
 
   private final Random random = new Random(1);
 
@@ -39,13 +40,13 @@ class WatchTest {
   }
 
   private static List<Forecast> forecasts(int steps, IntToDoubleFunction values, int... horizons) {
-    Forecaster forecaster = ForecastFixture.forecaster(ForecastFixture.STEP, horizons);
+    InMemoryPipeline pipeline = ForecastFixture.pipeline(ForecastFixture.STEP, horizons);
     List<Forecast> forecasts = new ArrayList<>();
     for (int step = 0; step < steps; step++) {
       double value = values.applyAsDouble(step);
       if (!Double.isNaN(value)) {
         forecasts.addAll(
-            forecaster.advance(
+            pipeline.forecast(
                 List.of(Sample.of(SeriesKey.entity("a", "cpu"), time(step), value, HOST))));
       }
     }
@@ -285,7 +286,7 @@ class WatchTest {
   void wellBehavedNoiseRaisesFewerThanOneAlarmInFiftySeriesDays() {
     int series = 30;
     int days = 14;
-    Forecaster forecaster = ForecastFixture.forecaster(ForecastFixture.STEP, 1);
+    InMemoryPipeline pipeline = ForecastFixture.pipeline(ForecastFixture.STEP, 1);
     Map<SeriesKey, Watch> watches = new HashMap<>();
     List<Anomaly> found = new ArrayList<>();
     double[] noise = new double[series];
@@ -300,8 +301,8 @@ class WatchTest {
                 time(step),
                 50 + i % 5 * 5 * Math.sin(2 * Math.PI * step / DAY + i) + noise[i]));
       }
-      forecaster
-          .advance(samples)
+      pipeline
+          .forecast(samples)
           .forEach(
               forecast ->
                   watches

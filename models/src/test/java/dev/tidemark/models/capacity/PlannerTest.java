@@ -5,15 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.models.ForecastFixture;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.calibration.Prediction;
+import dev.tidemark.models.features.HourlyRange;
 import dev.tidemark.models.features.Standing;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.rules.Explanation;
 import dev.tidemark.models.series.Basis;
 import dev.tidemark.models.series.Context;
 import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.Utilization;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -48,7 +51,10 @@ class PlannerTest {
             limits,
             Duration.ofHours(2),
             Duration.ofMinutes(random.nextInt(4) * 15L),
-            Duration.ofMinutes(20));
+            Duration.ofMinutes(20),
+            List.of(),
+            Double.NaN,
+            new PodRates(Double.NaN, Double.NaN, Double.NaN, Double.NaN));
     Planner planner = new Planner();
     Planner restored = new Planner();
     List<Decision> decisions = new ArrayList<>();
@@ -118,7 +124,10 @@ class PlannerTest {
             new Policy.Limits(1, Integer.MAX_VALUE, Integer.MAX_VALUE),
             Duration.ofHours(2),
             Duration.ZERO,
-            Duration.ofMinutes(20));
+            Duration.ofMinutes(20),
+            List.of(),
+            Double.NaN,
+            new PodRates(Double.NaN, Double.NaN, Double.NaN, Double.NaN));
     Decision decision =
         new Planner()
             .decide(ForecastFixture.START, ForecastFixture.STEP, forecasts, policy, ZoneOffset.UTC)
@@ -136,8 +145,10 @@ class PlannerTest {
             ForecastFixture.STEP,
             1,
             level * (0.5 + random.nextDouble()),
-            new Traits(40, null, Map.of()),
-            new Basis(time, time, 10, 0, false));
+            new Traits(40, null, Map.of(), MemberStatus.UNKNOWN),
+            new Basis(time, time, 10, 0, false),
+            Utilization.UNKNOWN,
+            List.of());
     List<Prediction> horizons = new ArrayList<>();
     for (int horizon = 1; horizon <= 6; horizon++) {
       float[] curve = new float[Curves.KNOTS];
@@ -150,7 +161,7 @@ class PlannerTest {
     return new Forecast(
         reading,
         Context.at(time, ZoneOffset.UTC),
-        new Standing(warmingUp, false, false),
+        new Standing(warmingUp, false, false, HourlyRange.UNKNOWN),
         horizons,
         Explanation.NONE);
   }

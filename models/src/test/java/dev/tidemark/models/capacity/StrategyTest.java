@@ -28,7 +28,10 @@ class StrategyTest {
             new Policy.Limits(1, 100, 100),
             Duration.ofHours(2),
             Duration.ZERO,
-            Duration.ofHours(4));
+            Duration.ofHours(4),
+            List.of(),
+            Double.NaN,
+            new PodRates(Double.NaN, Double.NaN, Double.NaN, Double.NaN));
     Course course = new Course(policy, 3_600_000, 0);
     for (int step = 0; step < 23; step++) {
       int load = step == 10 || step == 11 ? 5 : 1;
@@ -47,7 +50,11 @@ class StrategyTest {
               load,
               1,
               "",
-              List.of()));
+              List.of(),
+              false,
+              List.of(),
+              null,
+              Footprint.UNKNOWN));
     }
     return course;
   }

@@ -46,17 +46,6 @@ class InputTableTest {
     assertThat(Files.readString(MANUAL)).contains(list + "\n");
   }
 
-  @Test
-  void theReleasedCountsAndGroupsFollowFromTheTable() {
-    FeatureSet table = FeatureSet.SHIPPED;
-    assertThat(Driver.OF_SERIES_INPUTS)
-        .isEqualTo(table.seriesInputs.stream().map(Input::group).toList())
-        .hasSize(Features.SERIES_INPUTS);
-    assertThat(Driver.OF_HORIZON_INPUTS)
-        .isEqualTo(table.horizonInputs.stream().map(Input::group).toList())
-        .hasSize(Outlook.INPUTS);
-  }
-
   private static String names(List<Input> inputs, Driver group) {
     return inputs.stream()
         .filter(input -> input.group() == group)

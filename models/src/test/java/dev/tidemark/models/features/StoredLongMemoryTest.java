@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.models.ForecastFixture;
 import dev.tidemark.models.series.Basis;
+import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.Utilization;
 import dev.tidemark.models.storage.Lists;
 import dev.tidemark.models.storage.Shelf;
 import java.io.ByteArrayInputStream;
@@ -19,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -54,12 +57,12 @@ class StoredLongMemoryTest {
     for (int i = 0; i < steps; i++) {
       step += i == 2500 ? 2L * timeline.week : random.nextInt(40) == 0 ? 1 + random.nextInt(30) : 1;
       float value = 10 + random.nextFloat();
-      kept.observe(timeline, step, value, HORIZONS);
-      restored.observe(timeline, step, value, HORIZONS);
+      kept.observe(timeline, step, value, HORIZONS, Kind.ENTITY);
+      restored.observe(timeline, step, value, HORIZONS, Kind.ENTITY);
       assertThat(
               Arrays.mismatch(
-                  bytes(restored.features(timeline), Features::write),
-                  bytes(kept.features(timeline), Features::write)))
+                  bytes(FeatureSet.SHIPPED.of(timeline, restored), Features::write),
+                  bytes(FeatureSet.SHIPPED.of(timeline, kept), Features::write)))
           .as("step %d", i)
           .isNegative();
 
@@ -89,7 +92,18 @@ class StoredLongMemoryTest {
         long time = ForecastFixture.START + step * length;
         Basis basis = new Basis(time, time, 1, 0, false);
         memory.observe(
-            timeline, new Reading(key, time, length, step + 1, 10, Traits.NONE, basis), HORIZONS);
+            timeline,
+            new Reading(
+                key,
+                time,
+                length,
+                step + 1,
+                10,
+                Traits.NONE,
+                basis,
+                Utilization.UNKNOWN,
+                List.of()),
+            HORIZONS);
         writes[step] += memory.takeSlowPartIfChanged().isPresent() ? 1 : 0;
       }
     }

@@ -14,11 +14,13 @@ import dev.tidemark.models.network.Hyperparameters;
 import dev.tidemark.models.network.Model;
 import dev.tidemark.models.network.Network;
 import dev.tidemark.models.network.Pass;
+import dev.tidemark.models.network.Workspace;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.series.Basis;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.Utilization;
 import dev.tidemark.models.storage.Shelf;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -32,6 +34,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -55,7 +58,8 @@ class CohortTest {
     run(ChangedModel.create(), 1);
     Example after = examples.get(100);
     assertThat(after.features().inputs()[0]).as("the new input is unknown").isZero();
-    assertThat(Arrays.copyOfRange(after.features().inputs(), 1, Features.SERIES_INPUTS + 1))
+    assertThat(
+            Arrays.copyOfRange(after.features().inputs(), 1, before.features().inputs().length + 1))
         .isEqualTo(before.features().inputs());
     assertThat(after.features().outlooks().get(1).anchors())
         .isEqualTo(before.features().outlooks().get(1).anchors());
@@ -77,7 +81,12 @@ class CohortTest {
     Adam trained = cohort.parts().get("SHARED");
     run(Model.shipped(), 1);
     assertThat(cohort.parts().get("SHARED")).isSameAs(trained);
-    run(Model.withPrior(Network.untrained(1)), 1);
+    run(
+        new Model(
+            FeatureSet.SHIPPED,
+            Hyperparameters.SHIPPED,
+            Network.untrained(1, FeatureSet.SHIPPED.layout(), Hyperparameters.SHIPPED)),
+        1);
     assertThat(cohort.parts().get("SHARED")).isNotNull().isNotSameAs(trained);
   }
 
@@ -100,7 +109,7 @@ class CohortTest {
     List<Draft> drafts = new ArrayList<>();
     for (int size : new int[] {300, 2, 300}) {
       drafts.clear();
-      cohort.advance(observe(fleet.subList(0, size), model), model, examples, drafts::add);
+      step(observe(fleet.subList(0, size), model), model, drafts::add);
     }
 
     assertThat(drafts)
@@ -124,7 +133,7 @@ class CohortTest {
   /** Of the six-hour forecast, on the newest labelled examples. */
   private double loss(Network network) {
     List<Example> batch = LongStream.range(2800, 3100).mapToObj(examples::get).toList();
-    Pass pass = network.run(batch.stream().map(Example::features).toList());
+    Pass pass = network.run(batch.stream().map(Example::features).toList(), new Workspace());
     return IntStream.range(0, batch.size())
         .mapToDouble(
             i -> {
@@ -139,7 +148,7 @@ class CohortTest {
 
   private void run(Model model, int steps) {
     for (int i = 0; i < steps; i++) {
-      dropped += cohort.advance(observe(memories, model), model, examples, draft -> {});
+      dropped += step(observe(memories, model), model, draft -> {});
     }
   }
 
@@ -156,10 +165,17 @@ class CohortTest {
               cohort.steps() + 1,
               10 + step % 24 + random.nextGaussian(),
               Traits.NONE,
-              new Basis(time, time, 1, 0, false));
+              new Basis(time, time, 1, 0, false),
+              Utilization.UNKNOWN,
+              List.of());
       memory.observe(timeline, reading, HORIZONS);
-      observations.add(new Observation(reading, model.features().of(timeline, memory)));
+      observations.add(new Observation(reading, model.features().of(timeline, memory), true));
     }
     return observations;
+  }
+
+  private int step(List<Observation> observations, Model model, Consumer<Draft> out) {
+    cohort.forecast(observations, model, examples, out);
+    return cohort.closeStep(model, examples);
   }
 }

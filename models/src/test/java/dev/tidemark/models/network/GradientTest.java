@@ -2,12 +2,13 @@ package dev.tidemark.models.network;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.models.features.Driver;
+import dev.tidemark.models.features.FeatureSet;
 import dev.tidemark.models.features.Features;
 import dev.tidemark.models.features.SeriesMemory;
 import dev.tidemark.models.features.Timeline;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.series.Context;
+import dev.tidemark.models.series.Kind;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.Month;
@@ -32,16 +33,22 @@ class GradientTest {
     Map<String, Weights> subNetworks = new TreeMap<>();
     for (Example example : batch) {
       for (String name : Network.subNetworksOf(example.features().context())) {
-        subNetworks.computeIfAbsent(name, Network::newSubNetwork);
+        subNetworks.computeIfAbsent(
+            name,
+            unused ->
+                Network.newSubNetwork(name, FeatureSet.SHIPPED.layout(), Hyperparameters.SHIPPED));
       }
     }
-    Network network = new Network(Network.untrained(3), subNetworks);
+    Network network =
+        new Network(
+            Network.untrained(3, FeatureSet.SHIPPED.layout(), Hyperparameters.SHIPPED),
+            subNetworks);
     // With zero outgoing weights, half of a sub-network would have no gradient to check.
     subNetworks.values().forEach(part -> part.rows().forEach(row -> perturb(row, random, 0.1f)));
     network.shared().rows().forEach(row -> perturb(row, random, 0.05f));
     float[] damping = pass(network, batch).head.damping();
 
-    Network gradient = network.gradient(batch);
+    Network gradient = network.gradient(batch, new Workspace());
 
     assertThat(gradient.subNetworks()).containsOnlyKeys(subNetworks.keySet()).hasSizeGreaterThan(3);
     Map<Weights, Weights> parts = new LinkedHashMap<>(Map.of(network.shared(), gradient.shared()));
@@ -76,11 +83,12 @@ class GradientTest {
   void theSlopesOfTheInputsMatchFiniteDifferences() {
     Features features = examples().get(0).features();
     String weekday = features.context().weekday().name();
-    Weights own = Network.newSubNetwork(weekday);
+    Weights own =
+        Network.newSubNetwork(weekday, FeatureSet.SHIPPED.layout(), Hyperparameters.SHIPPED);
     Random random = new Random(1);
     own.rows().forEach(row -> perturb(row, random, 0.1f));
-    Network network = new Network(Prior.load(), Map.of(weekday, own));
-    Slopes slopes = network.run(List.of(features)).slopes(0, 1);
+    Network network = new Network(Model.shipped().prior(), Map.of(weekday, own));
+    Slopes slopes = network.run(List.of(features), new Workspace()).slopes(0, 1);
     Map.of(
             features.inputs(),
             slopes.seriesInputs(),
@@ -93,24 +101,27 @@ class GradientTest {
               for (int i = 0; i < inputs.length; i++) {
                 float original = inputs[i];
                 inputs[i] = original + 4 * NUDGE;
-                double above = network.run(List.of(features)).slopes(0, 1).median();
+                double above =
+                    network.run(List.of(features), new Workspace()).slopes(0, 1).median();
                 inputs[i] = original - 4 * NUDGE;
-                double below = network.run(List.of(features)).slopes(0, 1).median();
+                double below =
+                    network.run(List.of(features), new Workspace()).slopes(0, 1).median();
                 inputs[i] = original;
                 error += Math.abs((above - below) / (8 * NUDGE) - expected[i]);
                 size += Math.abs(expected[i]);
               }
               assertThat(error / size).isLessThan(0.03);
             });
-    assertThat(Driver.OF_SERIES_INPUTS).hasSameSizeAs(slopes.seriesInputs());
-    assertThat(Driver.OF_HORIZON_INPUTS).hasSameSizeAs(slopes.horizonInputs());
-    assertThat(Driver.OF_ANCHORS).hasSameSizeAs(slopes.anchors());
   }
 
   @Test
   void anUnknownLabelAddsNothing() {
     Example unlabelled = Example.unlabelled(examples().get(0).features());
-    Network gradient = new Network(Network.untrained(3), Map.of()).gradient(List.of(unlabelled));
+    Network gradient =
+        new Network(
+                Network.untrained(3, FeatureSet.SHIPPED.layout(), Hyperparameters.SHIPPED),
+                Map.of())
+            .gradient(List.of(unlabelled), new Workspace());
     gradient.shared().rows().forEach(row -> assertThat(row).containsOnly(0f));
   }
 
@@ -118,13 +129,19 @@ class GradientTest {
   void aNewSubNetworkChangesNoForecast() {
     Features features = examples().get(0).features();
     String month = features.context().month().name();
-    Weights shared = Network.untrained(3);
+    Weights shared = Network.untrained(3, FeatureSet.SHIPPED.layout(), Hyperparameters.SHIPPED);
     assertThat(
-            new Network(shared, Map.of(month, Network.newSubNetwork(month)))
-                .run(List.of(features))
+            new Network(
+                    shared,
+                    Map.of(
+                        month,
+                        Network.newSubNetwork(
+                            month, FeatureSet.SHIPPED.layout(), Hyperparameters.SHIPPED)))
+                .run(List.of(features), new Workspace())
                 .curves(0)
                 .get(0))
-        .containsExactly(new Network(shared, Map.of()).run(List.of(features)).curves(0).get(0));
+        .containsExactly(
+            new Network(shared, Map.of()).run(List.of(features), new Workspace()).curves(0).get(0));
   }
 
   @Test
@@ -138,16 +155,20 @@ class GradientTest {
                 own ->
                     new Features(context, own.last(), own.standing(), own.inputs(), own.outlooks()))
             .toList();
-    Weights monday = Network.newSubNetwork("MONDAY");
+    Weights monday =
+        Network.newSubNetwork("MONDAY", FeatureSet.SHIPPED.layout(), Hyperparameters.SHIPPED);
     monday.rows().forEach(row -> perturb(row, new Random(1), 0.1f));
-    Network network = new Network(Network.untrained(3), Map.of("MONDAY", monday));
+    Network network =
+        new Network(
+            Network.untrained(3, FeatureSet.SHIPPED.layout(), Hyperparameters.SHIPPED),
+            Map.of("MONDAY", monday));
     Workspace used = new Workspace();
     network.run(IntStream.range(0, batch.size()).mapToObj(i -> batch.get(7)).toList(), used);
     Pass together = network.run(batch, used);
     List<Slopes> slopes =
         together.slopes(IntStream.range(0, batch.size()).toArray(), new int[batch.size()]);
     for (int i = 0; i < batch.size(); i++) {
-      Pass alone = network.run(batch.subList(i, i + 1));
+      Pass alone = network.run(batch.subList(i, i + 1), new Workspace());
       assertThat(alone.curves(0).get(2)).containsExactly(together.curves(i).get(2));
       assertThat(alone.slopes(0, 0).seriesInputs()).containsExactly(slopes.get(i).seriesInputs());
     }
@@ -160,7 +181,7 @@ class GradientTest {
   }
 
   private static Pass pass(Network network, List<Example> batch) {
-    return network.run(batch.stream().map(Example::features).toList());
+    return network.run(batch.stream().map(Example::features).toList(), new Workspace());
   }
 
   private static double loss(Network network, List<Example> batch, float[] damping) {
@@ -193,9 +214,10 @@ class GradientTest {
           timeline,
           first + i,
           (float) (10 + 3 * Math.sin(i * Math.PI / 24) + random.nextGaussian()),
-          new int[] {1, 6, 48});
+          new int[] {1, 6, 48},
+          Kind.ENTITY);
       if (i % 20 == 10) {
-        Example example = Example.unlabelled(memory.features(timeline));
+        Example example = Example.unlabelled(FeatureSet.SHIPPED.of(timeline, memory));
         IntStream.range(0, 3)
             .forEach(index -> example.label(index, (float) (10 + 3 * random.nextGaussian())));
         examples.add(example);

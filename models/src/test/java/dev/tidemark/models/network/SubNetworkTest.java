@@ -2,12 +2,17 @@ package dev.tidemark.models.network;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.models.ForecastFixture;
+import dev.tidemark.models.features.FeatureSet;
 import dev.tidemark.models.features.Features;
 import dev.tidemark.models.features.SeriesMemory;
 import dev.tidemark.models.features.Timeline;
 import dev.tidemark.models.learning.Cohort;
+import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.models.series.Context;
-import dev.tidemark.models.simulation.Forecaster;
+import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.simulation.InMemoryPipeline;
+import dev.tidemark.models.storage.Shelf;
 import dev.tidemark.models.workload.Fleet;
 import java.time.DayOfWeek;
 import java.time.Duration;
@@ -21,10 +26,17 @@ class SubNetworkTest {
   private static final Duration STEP = Duration.ofHours(1);
 
   private final Cohort cohort = new Cohort();
-  private final Weights prior = Prior.load();
-  private final Forecaster forecaster =
-      new Forecaster(STEP, ZoneOffset.UTC, new int[] {1, 24}, prior, cohort);
-  private final Fleet fleet = new Fleet(8, 1);
+  private final Shelf<Example> examples = Shelf.inMemory();
+  private final Weights prior = Model.shipped().prior();
+  private final InMemoryPipeline pipeline =
+      ForecastFixture.pipeline(
+          STEP,
+          ZoneOffset.UTC,
+          ForecastFixture.MODEL,
+          () -> new LearnFunction.State(cohort, examples),
+          1,
+          24);
+  private final Fleet fleet = new Fleet(16, 1);
 
   @Test
   void theyAreCreatedOnlyWhenTheirContextAppears() {
@@ -61,7 +73,10 @@ class SubNetworkTest {
     for (long time = Instant.parse(from + "T00:00:00Z").toEpochMilli();
         time < end;
         time += STEP.toMillis()) {
-      forecaster.advance(fleet.next(time, STEP.toMillis()));
+      pipeline.forecast(
+          fleet.next(time, STEP.toMillis()).stream()
+              .filter(sample -> sample.series().resource().equals("cpu"))
+              .toList());
     }
   }
 
@@ -70,9 +85,9 @@ class SubNetworkTest {
     Timeline timeline = new Timeline(STEP.toMillis(), ZoneOffset.UTC);
     SeriesMemory memory = new SeriesMemory();
     for (int step = 0; step < 30; step++) {
-      memory.observe(timeline, 480_000 + step, step * 7 % 5, new int[] {1});
+      memory.observe(timeline, 480_000 + step, step * 7 % 5, new int[] {1}, Kind.ENTITY);
     }
-    Features features = memory.features(timeline);
+    Features features = FeatureSet.SHIPPED.of(timeline, memory);
     return cohort
         .network(prior)
         .run(
@@ -82,7 +97,8 @@ class SubNetworkTest {
                     features.last(),
                     features.standing(),
                     features.inputs(),
-                    features.outlooks())))
+                    features.outlooks())),
+            new Workspace())
         .curves(0)
         .get(0);
   }

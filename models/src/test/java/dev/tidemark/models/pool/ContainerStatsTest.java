@@ -33,7 +33,8 @@ class ContainerStatsTest {
                         List.of(ContainerUse.steady(container, use, 8)),
                         0,
                         0,
-                        false))))
+                        false),
+                    List.of())))
         .get(0)
         .peak();
   }

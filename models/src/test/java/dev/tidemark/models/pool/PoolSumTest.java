@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.tidemark.models.ForecastFixture;
+import dev.tidemark.models.series.MemberStatus;
+import dev.tidemark.models.series.Meter;
 import dev.tidemark.models.series.Point;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Resampler;
@@ -24,7 +26,7 @@ import org.junit.jupiter.api.Test;
 
 class PoolSumTest {
   private static final long MINUTE = 60_000;
-  private static final Traits HOST = new Traits(4, "web", Map.of());
+  private static final Traits HOST = new Traits(4, "web", Map.of(), MemberStatus.UNKNOWN);
 
   /** A member's value at a time since the start; NaN while it doesn't report. */
   private interface Values {
@@ -45,7 +47,15 @@ class PoolSumTest {
             time += 1000) {
           if (time % interval == member * 97_000L % interval
               && !Double.isNaN(values.at(member, time))) {
-            points.add(new Point(ForecastFixture.START + time, "", values.at(member, time), HOST));
+            points.add(
+                new Point(
+                    ForecastFixture.START + time,
+                    "",
+                    values.at(member, time),
+                    Meter.PLAIN,
+                    HOST,
+                    "",
+                    null));
           }
         }
         SeriesKey key = SeriesKey.entity("host-" + member, "cpu");
@@ -61,7 +71,7 @@ class PoolSumTest {
                   .orElseThrow());
         }
       }
-      sums.add(sum.close(readings, Duration.ofHours(2)));
+      sums.add(sum.close(readings, new PoolRules(Duration.ofHours(2).toMillis(), 0, true)));
     }
     return sums;
   }

@@ -39,7 +39,11 @@ class ResamplerTest {
                 random.nextInt(3),
                 "",
                 random.nextInt(3) * 0.1,
-                new Traits(random.nextInt(3) + 1, "p" + random.nextInt(3), Map.of())));
+                Meter.PLAIN,
+                new Traits(
+                    random.nextInt(3) + 1, "p" + random.nextInt(3), Map.of(), MemberStatus.UNKNOWN),
+                "",
+                null));
       }
       Reading first = new Resampler().close(SERIES, 0, STEP, new ArrayList<>(points)).orElseThrow();
       Collections.shuffle(points, random);
@@ -49,9 +53,22 @@ class ResamplerTest {
 
   @Test
   void capacityAndPoolStayWithTheSeriesUntilChanged() {
-    close(0, new Point(0, "", 1, new Traits(4, "web", Map.of())));
-    Reading reading = close(STEP, new Point(STEP, "", 1, new Traits(8, null, Map.of())));
-    assertThat(reading.traits()).isEqualTo(new Traits(8, "web", Map.of()));
+    close(
+        0,
+        new Point(
+            0, "", 1, Meter.PLAIN, new Traits(4, "web", Map.of(), MemberStatus.UNKNOWN), "", null));
+    Reading reading =
+        close(
+            STEP,
+            new Point(
+                STEP,
+                "",
+                1,
+                Meter.PLAIN,
+                new Traits(8, null, Map.of(), MemberStatus.UNKNOWN),
+                "",
+                null));
+    assertThat(reading.traits()).isEqualTo(new Traits(8, "web", Map.of(), MemberStatus.UNKNOWN));
     assertThat(reading.count()).isEqualTo(2);
   }
 
@@ -81,7 +98,7 @@ class ResamplerTest {
   }
 
   private static Point point(long time, String part, double value) {
-    return new Point(time, part, value, Traits.NONE);
+    return new Point(time, part, value, Meter.PLAIN, Traits.NONE, "", null);
   }
 
   @Test
@@ -96,7 +113,9 @@ class ResamplerTest {
               time,
               10_000,
               new ArrayList<>(
-                  List.of(new Point(time, "", total, Meter.PLAIN.counting(true), Traits.NONE))))
+                  List.of(
+                      new Point(
+                          time, "", total, Meter.PLAIN.counting(true), Traits.NONE, "", null))))
           .ifPresent(reading -> rates.add(Math.rint(1000 * reading.value()) / 1000));
       counter = ForecastFixture.copy(counter, Resampler::write, Resampler::read);
       time += 10_000;

@@ -30,8 +30,9 @@ class StepPointsTest {
                               "core" + random.nextInt(parts),
                               random.nextGaussian(),
                               random.nextBoolean() ? Meter.PLAIN : Meter.CAPACITY,
-                              new Traits(random.nextInt(2), null, Map.of()),
-                              "container" + random.nextInt(2))))
+                              new Traits(random.nextInt(2), null, Map.of(), MemberStatus.UNKNOWN),
+                              "container" + random.nextInt(2),
+                              null)))
               .limit(1 + random.nextInt(300))
               .toList();
       StepPoints points = new StepPoints(samples.get(0));
@@ -45,11 +46,13 @@ class StepPointsTest {
 
   @Test
   void aFurtherScrapeOfManyPartsStoresOnlyItsTimesAndValues() throws IOException {
-    StepPoints points = new StepPoints(new Sample(SERIES, new Point(0, "", 1, Traits.NONE)));
+    StepPoints points =
+        new StepPoints(new Sample(SERIES, new Point(0, "", 1, Meter.PLAIN, Traits.NONE, "", null)));
     int[] sizes = new int[2];
     for (int scrape = 0; scrape < sizes.length; scrape++) {
       for (int part = 0; part < 500; part++) {
-        points.add(new Point(scrape, "core" + part, part + scrape, Traits.NONE));
+        points.add(
+            new Point(scrape, "core" + part, part + scrape, Meter.PLAIN, Traits.NONE, "", null));
       }
       DataOutputStream out = new DataOutputStream(OutputStream.nullOutputStream());
       points.write(out);

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.models.ForecastFixture;
 import dev.tidemark.models.learning.Cohort;
+import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.models.scoring.Referee;
 import dev.tidemark.models.scoring.Score;
 import dev.tidemark.models.scoring.Verdict;
 import dev.tidemark.models.series.Sample;
+import dev.tidemark.models.storage.Shelf;
 import dev.tidemark.models.workload.Archetype;
 import dev.tidemark.models.workload.Workload;
 import java.time.Duration;
@@ -71,13 +73,13 @@ class AccuracyTest {
 
   /** Nothing in the inputs tells a Tuesday that the next day will be wild. */
   private static double restlessWednesdays(Cohort.Learning learning) {
-    Forecaster forecaster =
-        new Forecaster(
+    InMemoryPipeline pipeline =
+        ForecastFixture.pipeline(
             Duration.ofHours(1),
             ZoneOffset.UTC,
-            new int[] {24},
-            ForecastFixture.PRIOR,
-            new Cohort(learning));
+            ForecastFixture.MODEL,
+            () -> new LearnFunction.State(new Cohort(learning), Shelf.inMemory()),
+            24);
     Random random = new Random(1);
     Referee referee = new Referee();
     Score score = new Score(LEVELS);
@@ -91,7 +93,7 @@ class AccuracyTest {
                 100 + (hour / 24 % 7 == 2 ? 10 : 1) * random.nextGaussian()));
       }
       Consumer<Verdict> judge = hour >= 4 * 168 ? score::add : verdict -> {};
-      forecaster.advance(samples).forEach(forecast -> referee.accept(forecast, judge));
+      pipeline.forecast(samples).forEach(forecast -> referee.accept(forecast, judge));
     }
     return score.loss();
   }
@@ -103,7 +105,7 @@ class AccuracyTest {
         IntStream.range(0, series)
             .mapToObj(i -> new Workload(kinds[i % kinds.length], 1000 + i))
             .toList();
-    Map<Integer, Forecaster> cohorts = new HashMap<>();
+    Map<Integer, InMemoryPipeline> cohorts = new HashMap<>();
     Referee referee = new Referee();
     Score score = new Score(LEVELS);
     for (long time = ForecastFixture.START;
@@ -121,8 +123,8 @@ class AccuracyTest {
       samples.forEach(
           (cohort, own) ->
               cohorts
-                  .computeIfAbsent(cohort, unused -> ForecastFixture.forecaster(step, horizons))
-                  .advance(own)
+                  .computeIfAbsent(cohort, unused -> ForecastFixture.pipeline(step, horizons))
+                  .forecast(own)
                   .forEach(forecast -> referee.accept(forecast, score::add)));
     }
     return score;

@@ -6,8 +6,9 @@ import static org.assertj.core.api.Assertions.within;
 import dev.tidemark.models.ForecastFixture;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.calibration.Prediction;
-import dev.tidemark.models.learning.Cohort;
 import dev.tidemark.models.numeric.Curves;
+import dev.tidemark.models.pipeline.LearnFunction;
+import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
@@ -73,18 +74,18 @@ class AwkwardSeriesTest {
 
   @Test
   void valuesAboveCapacityAreKept() {
-    Forecaster forecaster = ForecastFixture.forecaster(ForecastFixture.STEP, 1);
+    InMemoryPipeline pipeline = ForecastFixture.pipeline(ForecastFixture.STEP, 1);
     Forecast last = null;
     for (int step = 0; step < 100; step++) {
       last =
-          forecaster
-              .advance(
+          pipeline
+              .forecast(
                   List.of(
                       Sample.of(
                           SeriesKey.entity("a", "cpu"),
                           ForecastFixture.START + step * ForecastFixture.STEP,
                           6 + step % 2 * 0.1,
-                          new Traits(4, null, Map.of()))))
+                          new Traits(4, null, Map.of(), MemberStatus.UNKNOWN))))
               .get(0);
     }
     assertThat(last.quantile(last.horizons().get(0), 0)).isBetween(5.9, 6.2);
@@ -137,12 +138,12 @@ class AwkwardSeriesTest {
   @Test
   void oneAbsurdSeriesDoesNotSpoilItsCohort() {
     Random random = new Random(1);
-    Forecaster forecaster = ForecastFixture.forecaster(ForecastFixture.STEP, 1, 12);
+    InMemoryPipeline pipeline = ForecastFixture.pipeline(ForecastFixture.STEP, 1, 12);
     List<Forecast> last = List.of();
     for (int step = 0; step < 900; step++) {
       long time = ForecastFixture.START + step * ForecastFixture.STEP;
       last =
-          forecaster.advance(
+          pipeline.forecast(
               List.of(
                   ForecastFixture.sample("calm", time, 50 + random.nextGaussian()),
                   ForecastFixture.sample(
@@ -178,8 +179,9 @@ class AwkwardSeriesTest {
     ZoneId berlin = ZoneId.of("Europe/Berlin");
     LocalDate day = LocalDate.parse(change);
     Duration step = Duration.ofMinutes(15);
-    Forecaster forecaster =
-        new Forecaster(step, berlin, new int[] {24}, ForecastFixture.PRIOR, new Cohort());
+    InMemoryPipeline pipeline =
+        ForecastFixture.pipeline(
+            step, berlin, ForecastFixture.MODEL, LearnFunction.State::inMemory, 24);
     Random random = new Random(1);
     Map<LocalDateTime, Float> medians = new HashMap<>();
     int stepsOnTheDay = 0;
@@ -188,8 +190,9 @@ class AwkwardSeriesTest {
         time = time.plus(step)) {
       double value = (time.getHour() >= 9 && time.getHour() < 17 ? 80 : 20) + random.nextGaussian();
       Forecast forecast =
-          forecaster
-              .advance(List.of(ForecastFixture.sample("a", time.toInstant().toEpochMilli(), value)))
+          pipeline
+              .forecast(
+                  List.of(ForecastFixture.sample("a", time.toInstant().toEpochMilli(), value)))
               .get(0);
       medians.put(
           time.plusHours(6).toLocalDateTime(), forecast.horizons().get(0).curve()[Curves.P50]);

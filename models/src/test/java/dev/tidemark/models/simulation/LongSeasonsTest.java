@@ -23,11 +23,11 @@ class LongSeasonsTest {
 
   /** The curve of the longest horizon, from the last of so many hours. */
   private float[] forecast(int hours, int horizon, double noise, IntToDoubleFunction values) {
-    Forecaster forecaster = ForecastFixture.forecaster(HOUR, 1, horizon);
+    InMemoryPipeline pipeline = ForecastFixture.pipeline(HOUR, 1, horizon);
     List<Forecast> latest = List.of();
     for (int hour = 0; hour <= hours; hour++) {
       latest =
-          forecaster.advance(
+          pipeline.forecast(
               List.of(
                   Sample.of(
                       SeriesKey.entity("a", "cpu"),

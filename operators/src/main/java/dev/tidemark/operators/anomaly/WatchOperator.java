@@ -2,18 +2,15 @@ package dev.tidemark.operators.anomaly;
 
 import dev.tidemark.models.anomaly.Anomaly;
 import dev.tidemark.models.anomaly.PastExtremes;
-import dev.tidemark.models.anomaly.Vigilance;
 import dev.tidemark.models.anomaly.Watch;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.pipeline.MonitorFunction;
+import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.operators.forecast.Schedule;
 import dev.tidemark.operators.metrics.Tally;
-import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Held;
+import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.RememberingOperator;
-import dev.tidemark.operators.state.Room;
 import dev.tidemark.operators.state.SlowPartState;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -30,7 +27,6 @@ public final class WatchOperator
   private static final long serialVersionUID = 1;
 
   private final MonitorFunction function;
-  private final Schedule schedule;
   private final boolean history;
   private transient Tally opened;
   private transient SlowPartState<PastExtremes> past;
@@ -67,21 +63,10 @@ public final class WatchOperator
     }
   }
 
-  public WatchOperator(Vigilance vigilance, Schedule schedule, boolean history, Room room) {
-    super(room);
+  public WatchOperator(PipelineConfig config, boolean history, HeapBudget budget) {
+    super(Formats.WATCH, () -> new Armed(new Watch()), budget);
     this.history = history;
-    function = new MonitorFunction(vigilance, schedule.exclusions(), schedule.zone());
-    this.schedule = schedule;
-  }
-
-  @Override
-  protected Format<Held<Armed>> format() {
-    return Formats.WATCH;
-  }
-
-  @Override
-  protected Armed create() {
-    return new Armed(function.newState());
+    function = new MonitorFunction(config);
   }
 
   @Override
@@ -160,6 +145,7 @@ public final class WatchOperator
       opened.increment();
     }
     output.collect(
-        new StreamRecord<>(anomaly, anomaly.time() + schedule.stepOf(anomaly.series()) - 1));
+        new StreamRecord<>(
+            anomaly, anomaly.time() + function.config().stepLengthOf(anomaly.series()) - 1));
   }
 }

@@ -6,11 +6,9 @@ import dev.tidemark.models.spot.Allocator;
 import dev.tidemark.models.spot.Annealing;
 import dev.tidemark.models.spot.Catalogue;
 import dev.tidemark.models.spot.News;
-import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Held;
+import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.RememberingOperator;
-import dev.tidemark.operators.state.Room;
 import dev.tidemark.operators.state.StepBuffer;
 import java.util.List;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -25,18 +23,8 @@ public final class AllocateOperator extends RememberingOperator<News, Allocation
   private transient volatile double hourlyCost;
 
   public AllocateOperator(Catalogue catalogue) {
-    super(Room.forKeys(1));
+    super(Formats.ALLOCATOR, Allocator::new, HeapBudget.forKeys(1));
     this.catalogue = catalogue;
-  }
-
-  @Override
-  protected Format<Held<Allocator>> format() {
-    return Formats.ALLOCATOR;
-  }
-
-  @Override
-  protected Allocator create() {
-    return new Allocator();
   }
 
   @Override

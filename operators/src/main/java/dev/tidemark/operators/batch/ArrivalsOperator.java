@@ -12,10 +12,8 @@ import dev.tidemark.models.spot.News;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.metrics.Tally;
 import dev.tidemark.operators.state.ClosingOperator;
-import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Held;
-import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.StepBuffer;
 import java.util.List;
 import java.util.Map;
@@ -39,18 +37,8 @@ public final class ArrivalsOperator extends ClosingOperator<Reading, Arrivals> {
   private transient Tally oversize;
 
   public ArrivalsOperator(Catalogue catalogue) {
-    super(Room.forKeys(1));
+    super(Formats.ARRIVALS, Arrivals::new, HeapBudget.forKeys(1));
     this.catalogue = catalogue;
-  }
-
-  @Override
-  protected Format<Held<Arrivals>> format() {
-    return Formats.ARRIVALS;
-  }
-
-  @Override
-  protected Arrivals create() {
-    return new Arrivals();
   }
 
   @Override

@@ -2,22 +2,18 @@ package dev.tidemark.operators.capacity;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.capacity.Decision;
 import dev.tidemark.models.capacity.NoDecision;
 import dev.tidemark.models.capacity.Planner;
 import dev.tidemark.models.capacity.Policy;
 import dev.tidemark.models.pipeline.DecideFunction;
+import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.operators.forecast.Schedule;
-import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Held;
+import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.RememberingOperator;
-import dev.tidemark.operators.state.Room;
 import dev.tidemark.operators.state.StepBuffer;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -32,11 +28,8 @@ import org.apache.flink.util.OutputTag;
 
 /** Keyed by pool. Gathers a step's forecasts of all its resources, and decides on its units. */
 public final class DecideOperator extends RememberingOperator<Forecast, Decision, Planner> {
-  /** The name of each pool that has no unit size, once for each time that the task starts. */
-  public static final OutputTag<String> UNSIZED = new OutputTag<>("unsized", Types.STRING);
 
-  /** Other warnings, as a pool's name and a text, once for each time that the task starts. */
-  @Internal
+  /** Warnings, as a pool's name and a text, once for each time that the task starts. */
   public static final OutputTag<Tuple2<String, String>> WARNINGS =
       new OutputTag<>("pool-warnings", Types.TUPLE(Types.STRING, Types.STRING));
 
@@ -54,19 +47,9 @@ public final class DecideOperator extends RememberingOperator<Forecast, Decision
   private transient Map<String, Decision> latest;
   private transient Set<String> warned;
 
-  public DecideOperator(Schedule schedule, Room room) {
-    super(room);
-    function = new DecideFunction(schedule.step().toMillis(), schedule.policies(), schedule.zone());
-  }
-
-  @Override
-  protected Format<Held<Planner>> format() {
-    return Formats.PLANNER;
-  }
-
-  @Override
-  protected Planner create() {
-    return function.newState();
+  public DecideOperator(PipelineConfig config, HeapBudget budget) {
+    super(Formats.PLANNER, Planner::new, budget);
+    function = new DecideFunction(config);
   }
 
   @Override
@@ -91,19 +74,18 @@ public final class DecideOperator extends RememberingOperator<Forecast, Decision
     if (!isWithinInput(end)) {
       return;
     }
-    List<Decision> decisions = new ArrayList<>(1);
-    apply(function, end, forecasts, decisions::add);
+    List<Decision> decisions = apply(function, end, forecasts);
     decisions.forEach(this::report);
     if (decisions.isEmpty()) {
       warnOfNoDecision(forecasts, end);
     }
     if (forecasts.stream().anyMatch(forecast -> forecast.reading().utilization().mixesClusters())) {
-      warnOnce(MIXED_CLUSTERS, WARNINGS, Tuple2.of(key(), MIXED_CLUSTERS), end);
+      warnOnce("clusters", MIXED_CLUSTERS, end);
     }
   }
 
   private void warnOfNoDecision(List<Forecast> forecasts, long end) {
-    Policy policy = function.policies().of(key());
+    Policy policy = function.config().policies().of(key());
     forecasts.stream()
         .map(Forecast::reading)
         .sorted(Comparator.comparing(Reading::series))
@@ -116,20 +98,12 @@ public final class DecideOperator extends RememberingOperator<Forecast, Decision
                         why -> why.cause() != NoDecision.Cause.NOT_SCALED_ON || pool.count() > 3)
                     .stream())
         .min(Comparator.comparing(NoDecision::cause))
-        .ifPresent(
-            why -> {
-              if (why.cause() == NoDecision.Cause.NO_UNIT_SIZE) {
-                warnOnce("", UNSIZED, key(), end);
-              } else {
-                warnOnce(
-                    "", WARNINGS, Tuple2.of(key(), "no decisions, because " + why.reason()), end);
-              }
-            });
+        .ifPresent(why -> warnOnce("decisions", "no decisions, because " + why.reason(), end));
   }
 
-  private <T> void warnOnce(String topic, OutputTag<T> tag, T warning, long end) {
+  private void warnOnce(String topic, String warning, long end) {
     if (warned.size() < POOLS_REPORTED && warned.add(topic + "/" + key())) {
-      output.collect(tag, new StreamRecord<>(warning, end));
+      output.collect(WARNINGS, new StreamRecord<>(Tuple2.of(key(), warning), end));
     }
   }
 

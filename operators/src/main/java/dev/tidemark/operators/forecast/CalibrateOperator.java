@@ -4,16 +4,15 @@ import dev.tidemark.models.calibration.Calibrator;
 import dev.tidemark.models.calibration.DistantForecasts;
 import dev.tidemark.models.calibration.Finisher;
 import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.calibration.PastErrors;
 import dev.tidemark.models.learning.Draft;
 import dev.tidemark.models.pipeline.CalibrateFunction;
 import dev.tidemark.operators.metrics.Accuracy;
 import dev.tidemark.operators.metrics.Tally;
 import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
+import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.Held;
 import dev.tidemark.operators.state.RememberingOperator;
-import dev.tidemark.operators.state.Room;
 import dev.tidemark.operators.state.SlowPartState;
 import java.util.List;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -23,39 +22,16 @@ import org.apache.flink.util.function.SerializableSupplier;
 public final class CalibrateOperator<M extends Finisher>
     extends RememberingOperator<Draft, Forecast, M> {
   private static final long serialVersionUID = 1;
-
-  private final SerializableSupplier<Format<Held<M>>> format;
   private final SerializableSupplier<M> fresh;
   private transient CalibrateFunction<M> function;
   private transient Tally forecasts;
   private transient int horizons;
   private transient SlowPartState<DistantForecasts> distant;
 
-  private CalibrateOperator(
-      SerializableSupplier<Format<Held<M>>> format, SerializableSupplier<M> fresh, Room room) {
-    super(room);
-    this.format = format;
+  public CalibrateOperator(
+      Format<Held<M>> format, SerializableSupplier<M> fresh, HeapBudget budget) {
+    super(format, fresh, budget);
     this.fresh = fresh;
-  }
-
-  /** For the default model, whose drafts are curves. */
-  public static CalibrateOperator<Calibrator> ofCurves(Room room) {
-    return new CalibrateOperator<>(() -> Formats.CALIBRATOR, Calibrator::new, room);
-  }
-
-  /** For a model whose drafts are single values. */
-  public static CalibrateOperator<PastErrors> ofValues(Room room) {
-    return new CalibrateOperator<>(() -> Formats.PAST_ERRORS, PastErrors::new, room);
-  }
-
-  @Override
-  protected Format<Held<M>> format() {
-    return format.get();
-  }
-
-  @Override
-  protected M create() {
-    return function.newState();
   }
 
   @Override

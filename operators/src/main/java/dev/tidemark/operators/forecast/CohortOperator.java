@@ -5,14 +5,16 @@ import dev.tidemark.models.learning.Observation;
 import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.GatheringOperator;
+import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.HeapShortage;
-import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.Held;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.function.SerializableSupplier;
 
 /** Keyed by cohort. Has a model learn from each step, and draft each series' forecast. */
 abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M> {
@@ -38,8 +40,8 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
     long bytes;
   }
 
-  CohortOperator(Room room) {
-    super(room.atMost(COHORTS_ON_HEAP));
+  CohortOperator(Format<Held<M>> format, SerializableSupplier<M> newState, HeapBudget budget) {
+    super(Formats.OBSERVATION, format, newState, budget.atMost(COHORTS_ON_HEAP));
   }
 
   /** Takes a step, or the rest of it, and returns when the cohort expires. */
@@ -67,7 +69,7 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
   }
 
   @Override
-  protected final void beforeClosing(long end) {
+  protected final void closeStep(long end) throws Exception {
     StepSize size = sizes.remove(new CohortStep(key(), end));
     if (size != null) {
       // Training needs room beside the series, whose state is about as large as their step.
@@ -77,7 +79,7 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
           HEAP_OVER_STEP * Math.min(size.bytes, pageBytes())
               + training
               + Math.min(size.bytes, training),
-          heapBytes(),
+          budget().heapBytes(),
           () ->
               String.format(
                   Locale.ROOT,
@@ -86,11 +88,7 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
                   size.series,
                   size.horizons));
     }
-  }
-
-  @Override
-  protected Format<Observation> inputFormat() {
-    return Formats.OBSERVATION;
+    super.closeStep(end);
   }
 
   @Override

@@ -1,20 +1,16 @@
 package dev.tidemark.operators.forecast;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.features.History;
 import dev.tidemark.models.features.LongMemory;
 import dev.tidemark.models.features.SeriesMemory;
-import dev.tidemark.models.features.ThesisInputs;
 import dev.tidemark.models.learning.Observation;
-import dev.tidemark.models.network.Model;
 import dev.tidemark.models.pipeline.FeatureFunction;
+import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Held;
+import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.RememberingOperator;
-import dev.tidemark.operators.state.Room;
 import dev.tidemark.operators.state.SlowPartState;
 import dev.tidemark.operators.state.StateShelf;
 import java.util.List;
@@ -28,43 +24,26 @@ import org.apache.flink.util.function.SerializableSupplier;
 public final class FeatureOperator extends RememberingOperator<Reading, Observation, SeriesMemory> {
   private static final long serialVersionUID = 1;
 
-  private final Schedule schedule;
+  private final PipelineConfig config;
   private final SerializableSupplier<FeatureFunction.Extractor> extractor;
   private transient FeatureFunction function;
   private transient int horizons;
   private transient MapState<Long, History.Chunk> chunks;
   private transient SlowPartState<LongMemory> longMemory;
 
-  public FeatureOperator(Schedule schedule, boolean thesis, Room room) {
-    this(
-        schedule,
-        room,
-        () -> thesis ? ThesisInputs::features : FeatureFunction.Extractor.of(Model.shipped()));
-  }
-
-  /** For the inputs of any model. */
-  @Internal
   public FeatureOperator(
-      Schedule schedule, Room room, SerializableSupplier<FeatureFunction.Extractor> extractor) {
-    super(room);
+      PipelineConfig config,
+      HeapBudget budget,
+      SerializableSupplier<FeatureFunction.Extractor> extractor) {
+    super(Formats.SERIES, SeriesMemory::new, budget);
     this.extractor = extractor;
-    this.schedule = schedule;
-  }
-
-  @Override
-  protected Format<Held<SeriesMemory>> format() {
-    return Formats.SERIES;
-  }
-
-  @Override
-  protected SeriesMemory create() {
-    return function.newState();
+    this.config = config;
   }
 
   @Override
   public void open() throws Exception {
     super.open();
-    function = new FeatureFunction(schedule.zone(), schedule.config()::horizonsOf, extractor.get());
+    function = new FeatureFunction(config, extractor.get());
     chunks = getPartitionedState(history());
     longMemory = slowPartState(Formats.LONG_MEMORY);
   }
@@ -78,7 +57,7 @@ public final class FeatureOperator extends RememberingOperator<Reading, Observat
   public void processElement(StreamRecord<Reading> record) throws Exception {
     Reading reading = record.getValue();
     horizons =
-        reading.series().kind() == Kind.POOL ? schedule.horizonsOf(reading.series()).length : 0;
+        reading.series().kind() == Kind.POOL ? config.horizonsOf(reading.series()).length : 0;
     sizeForHistories(reading.end());
     apply(function, reading.end(), List.of(reading));
   }

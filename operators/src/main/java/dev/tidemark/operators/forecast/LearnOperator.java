@@ -2,7 +2,6 @@ package dev.tidemark.operators.forecast;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.features.Features;
 import dev.tidemark.models.learning.Cohort;
 import dev.tidemark.models.learning.Draft;
@@ -14,10 +13,8 @@ import dev.tidemark.models.network.ModelSpec;
 import dev.tidemark.models.numeric.FastestKernels;
 import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.operators.metrics.Tally;
-import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Held;
-import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.StateShelf;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -61,13 +58,8 @@ public final class LearnOperator extends CohortOperator<Cohort> {
   private transient StateShelf<Example> examples;
   private transient Map<String, ExampleCache> caches;
 
-  public LearnOperator(Room room) {
-    this(room, Model::shipped);
-  }
-
-  @Internal
-  public LearnOperator(Room room, SerializableSupplier<Model> models) {
-    super(room);
+  public LearnOperator(HeapBudget budget, SerializableSupplier<Model> models) {
+    super(Formats.COHORT, Cohort::new, budget);
     this.models = models;
   }
 
@@ -93,16 +85,6 @@ public final class LearnOperator extends CohortOperator<Cohort> {
 
   private boolean isFirstSubtask() {
     return getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0;
-  }
-
-  @Override
-  protected Format<Held<Cohort>> format() {
-    return Formats.COHORT;
-  }
-
-  @Override
-  protected Cohort create() {
-    return new Cohort();
   }
 
   @Override
@@ -139,7 +121,7 @@ public final class LearnOperator extends CohortOperator<Cohort> {
           model.spec().changesFrom(restoredSpec));
     }
     UnaryOperator<Features> converter = model.spec().layout().converterFrom(restoredSpec.layout());
-    convertRestored(observation -> observation.converted(converter));
+    openSteps().convertStored(observation -> observation.converted(converter));
   }
 
   @Override

@@ -5,10 +5,8 @@ import dev.tidemark.models.learning.Observation;
 import dev.tidemark.models.series.Lifetime;
 import dev.tidemark.models.thesis.Engine;
 import dev.tidemark.models.thesis.RacannCohort;
-import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Held;
-import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.HeapBudget;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.flink.util.function.SerializableSupplier;
@@ -20,19 +18,9 @@ public final class RacannOperator extends CohortOperator<RacannCohort> {
   private final SerializableSupplier<Engine> engines;
   private transient Engine engine;
 
-  public RacannOperator(SerializableSupplier<Engine> engines, Room room) {
-    super(room);
+  public RacannOperator(SerializableSupplier<Engine> engines, HeapBudget budget) {
+    super(Formats.RACANN, RacannCohort::new, budget);
     this.engines = engines;
-  }
-
-  @Override
-  protected Format<Held<RacannCohort>> format() {
-    return Formats.RACANN;
-  }
-
-  @Override
-  protected RacannCohort create() {
-    return new RacannCohort();
   }
 
   @Override

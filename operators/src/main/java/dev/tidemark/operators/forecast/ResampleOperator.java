@@ -1,5 +1,6 @@
 package dev.tidemark.operators.forecast;
 
+import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.pipeline.ResampleFunction;
 import dev.tidemark.models.series.Lifetime;
 import dev.tidemark.models.series.Reading;
@@ -8,10 +9,8 @@ import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.StepPoints;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.state.ClosingOperator;
-import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Held;
-import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.StepBuffer;
 import java.util.List;
 import java.util.Map;
@@ -44,20 +43,10 @@ public final class ResampleOperator extends ClosingOperator<Reading, Resampler> 
    *
    * @param pinned the settings that saved state can't be continued without, by key
    */
-  public ResampleOperator(Schedule schedule, Map<String, String> pinned, Room room) {
-    super(room);
+  public ResampleOperator(PipelineConfig config, Map<String, String> pinned, HeapBudget budget) {
+    super(Formats.RESAMPLER, Resampler::new, budget);
     this.pinned = new TreeMap<>(pinned);
-    function = new ResampleFunction(schedule.step().toMillis(), schedule.exclusions());
-  }
-
-  @Override
-  protected Format<Held<Resampler>> format() {
-    return Formats.RESAMPLER;
-  }
-
-  @Override
-  protected Resampler create() {
-    return function.newState();
+    function = new ResampleFunction(config);
   }
 
   @Override
@@ -88,7 +77,7 @@ public final class ResampleOperator extends ClosingOperator<Reading, Resampler> 
   @Override
   public void processElement(StreamRecord<Intake> record) throws Exception {
     Sample sample = ((Intake.Accepted) record.getValue()).sample();
-    long end = Lifetime.stepEnd(sample.point().time(), function.stepLength());
+    long end = Lifetime.stepEnd(sample.point().time(), function.config().stepLength());
     // A step that has points is still open, and has its timer.
     if (!open.extend(end, points -> points.add(sample.point())) && admit(record.getValue(), end)) {
       open.add(end, new StepPoints(sample));

@@ -1,6 +1,5 @@
 package dev.tidemark.operators.intake;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.batch.Job;
 import dev.tidemark.models.series.CalendarEntry;
 import dev.tidemark.models.series.Sample;
@@ -41,7 +40,6 @@ public sealed interface Intake {
   record Ignored(int count, List<String> names, Origin origin) implements Intake {}
 
   /** A producer's word that its partition has every sample before a time. */
-  @Internal
   record Heartbeat(long time, Origin origin) implements Intake {}
 
   /**
@@ -49,7 +47,6 @@ public sealed interface Intake {
    *
    * @param entry null if the one with this name is removed
    */
-  @Internal
   record CalendarChange(String name, @Nullable CalendarEntry entry, Origin origin)
       implements Intake {}
 

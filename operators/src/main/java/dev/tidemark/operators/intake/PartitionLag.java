@@ -1,5 +1,6 @@
 package dev.tidemark.operators.intake;
 
+import dev.tidemark.models.series.Words;
 import java.time.Duration;
 import java.time.Instant;
 import org.apache.flink.metrics.MetricGroup;
@@ -63,7 +64,7 @@ final class PartitionLag {
           idle
               ? "has sent no newer timestamp, and now counts as idle"
               : "holds time back by " + heldSeconds + " s",
-          source.replaceAll("\\p{Cc}", "?"),
+          Words.printable(source),
           Instant.ofEpochMilli(sourceTime));
     }
     repeating &= !idle;

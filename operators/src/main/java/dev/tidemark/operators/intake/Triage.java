@@ -1,6 +1,5 @@
 package dev.tidemark.operators.intake;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.operators.metrics.Tally;
 import dev.tidemark.operators.state.Formats;
 import java.time.Duration;
@@ -22,7 +21,6 @@ public final class Triage extends ProcessFunction<Intake, Intake> {
   public static final OutputTag<Intake> BATCH =
       new OutputTag<>("batch", Formats.INTAKE.type(Intake.class));
 
-  @Internal
   public static final OutputTag<Intake> CALENDAR =
       new OutputTag<>("calendar", Formats.INTAKE.type(Intake.class));
 

@@ -1,5 +1,6 @@
 package dev.tidemark.operators.intake;
 
+import dev.tidemark.models.series.Words;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
@@ -27,7 +28,7 @@ public final class Unselected {
     return "The mapping selects none of "
         + count
         + " metrics, such as "
-        + String.join(", ", names).replaceAll("\\p{Cc}", "?")
+        + Words.printable(String.join(", ", names))
         + ". Choose a preset or list metrics with the setting inputs.NAME.mapping.";
   }
 }

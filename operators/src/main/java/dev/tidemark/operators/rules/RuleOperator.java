@@ -4,11 +4,9 @@ import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.rules.Archive;
 import dev.tidemark.models.rules.Bank;
 import dev.tidemark.models.rules.Thresholds;
-import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Held;
+import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.RememberingOperator;
-import dev.tidemark.operators.state.Room;
 import java.time.ZoneId;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
@@ -21,19 +19,9 @@ public final class RuleOperator extends RememberingOperator<Forecast, Bank, Arch
   private final ZoneId zone;
 
   public RuleOperator(Thresholds thresholds, ZoneId zone) {
-    super(Room.forKeys(CONTEXTS_ON_HEAP));
+    super(Formats.ARCHIVE, Archive::new, HeapBudget.forKeys(CONTEXTS_ON_HEAP));
     this.thresholds = thresholds;
     this.zone = zone;
-  }
-
-  @Override
-  protected Format<Held<Archive>> format() {
-    return Formats.ARCHIVE;
-  }
-
-  @Override
-  protected Archive create() {
-    return new Archive();
   }
 
   @Override

@@ -56,7 +56,7 @@ final class CachedState<M> {
   /** It must then be put. */
   Held<M> create(long expiry) {
     setKeys(keys + 1);
-    return new Held<>(operator.create(), expiry);
+    return new Held<>(operator.newState.get(), expiry);
   }
 
   /** Takes the current key's state, which has changed. It is written only if it doesn't fit. */

@@ -12,6 +12,7 @@ import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.util.OutputTag;
+import org.apache.flink.util.function.SerializableSupplier;
 
 /**
  * A step-closing operator: a first stage, which takes raw records and closes steps by the sources'
@@ -33,8 +34,9 @@ public abstract class ClosingOperator<O, M> extends RememberingOperator<Intake, 
 
   private transient long emittedWatermark;
 
-  protected ClosingOperator(Room room) {
-    super(room);
+  protected ClosingOperator(
+      Format<Held<M>> format, SerializableSupplier<M> newState, HeapBudget budget) {
+    super(format, newState, budget);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.tidemark.operators.state;
 
 import dev.tidemark.models.storage.Lists;
+import java.io.Serializable;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -12,8 +13,8 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
  * @param encoding writes the newest version
  * @param decodings one for each version, starting with version 1
  */
-public record Format<T>(
-    String name, Lists.Encoding<T> encoding, List<Lists.Decoding<T>> decodings) {
+public record Format<T>(String name, Lists.Encoding<T> encoding, List<Lists.Decoding<T>> decodings)
+    implements Serializable {
   int version() {
     return decodings.size();
   }
@@ -25,5 +26,15 @@ public record Format<T>(
   /** The type of a stream of these values. */
   public TypeInformation<T> type(Class<T> type) {
     return new FormatTypeInfo<>(name, type);
+  }
+
+  private Object writeReplace() {
+    return new ByName(name);
+  }
+
+  private record ByName(String name) implements Serializable {
+    private Object readResolve() {
+      return Formats.named(name, 1);
+    }
   }
 }

@@ -1,6 +1,5 @@
 package dev.tidemark.operators.state;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.anomaly.Anomaly;
 import dev.tidemark.models.anomaly.Finding;
 import dev.tidemark.models.anomaly.Incidents;
@@ -54,7 +53,6 @@ public final class Formats {
   public static final Format<Intake> INTAKE = define("intake", Intake::write, Intake::read);
   public static final Format<Sample> SAMPLE = define("sample", Sample::write, Sample::read);
 
-  @Internal
   public static final Format<StepPoints> STEP_POINTS =
       define("step-points", StepPoints::write, StepPoints::read);
 
@@ -74,7 +72,6 @@ public final class Formats {
   public static final Format<History.Chunk> CHUNK =
       define("history-chunk", History.Chunk::write, History.Chunk::read);
 
-  @Internal
   public static final Format<LongMemory> LONG_MEMORY =
       define("long-memory", LongMemory::write, LongMemory::read);
 
@@ -84,7 +81,6 @@ public final class Formats {
   public static final Format<Held<Calibrator>> CALIBRATOR =
       held("calibrator", Calibrator::write, Calibrator::read);
 
-  @Internal
   public static final Format<DistantForecasts> DISTANT_FORECASTS =
       define("distant-forecasts", DistantForecasts::write, DistantForecasts::read);
 
@@ -98,17 +94,14 @@ public final class Formats {
   public static final Format<Held<WatchOperator.Armed>> WATCH =
       held("watch", WatchOperator.Armed::write, WatchOperator.Armed::read);
 
-  @Internal
   public static final Format<PastExtremes> PAST_EXTREMES =
       define("past-extremes", PastExtremes::write, PastExtremes::read);
 
   public static final Format<Held<Peers>> PEERS = held("peers", Peers::write, Peers::read);
   public static final Format<Anomaly> ANOMALY = define("anomaly", Anomaly::write, Anomaly::read);
 
-  @Internal
   public static final Format<Finding> FINDING = define("finding", Finding::write, Finding::read);
 
-  @Internal
   public static final Format<Held<Incidents>> INCIDENTS =
       held("incidents", Incidents::write, Incidents::read);
 
@@ -116,7 +109,6 @@ public final class Formats {
       held("archive", Archive::write, Archive::read);
   public static final Format<Bank> BANK = define("bank", Bank::write, Bank::read);
 
-  @Internal
   public static final Format<CalendarEntry> CALENDAR_ENTRY =
       define("calendar-entry", CalendarEntry::write, CalendarEntry::read);
 

@@ -1,9 +1,8 @@
 package dev.tidemark.operators.state;
 
-import dev.tidemark.models.Internal;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.function.SerializableSupplier;
 
 /**
  * A step-batching operator: it buffers a step from all the series of a key, so that their order of
@@ -14,44 +13,39 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
 
   private static final long SMALL_VALUE_BYTES = 600;
 
+  private final Format<I> inputFormat;
   private transient StepBuffer<I> open;
 
-  protected GatheringOperator(Room room) {
-    super(room);
+  protected GatheringOperator(
+      Format<I> inputFormat,
+      Format<Held<M>> format,
+      SerializableSupplier<M> newState,
+      HeapBudget budget) {
+    super(format, newState, budget);
+    this.inputFormat = inputFormat;
   }
-
-  protected abstract Format<I> inputFormat();
 
   protected abstract long stepEnd(I value);
 
   /** What a value takes on the heap. */
-  @Internal
   protected long bytesOf(I value) {
     return SMALL_VALUE_BYTES;
   }
 
   /** How much of a step can be read from RocksDB apart from the rest. */
-  @Internal
   protected long pageBytes() {
     return Long.MAX_VALUE;
   }
 
   /** For an operator that takes some of a step before it closes. */
-  @Internal
   protected final StepBuffer<I> openSteps() {
     return open;
   }
 
   /** Called, under its key, when a value has been added. */
-  @Internal
   protected void onValue(long end, I value) throws Exception {}
 
-  /** Called, under its key, before a step's values are brought onto the heap. */
-  @Internal
-  protected void beforeClosing(long end) {}
-
   /** Removes the values that a step is closed with. */
-  @Internal
   protected List<I> takeStep(long end) throws Exception {
     return open.take(end);
   }
@@ -60,23 +54,14 @@ public abstract class GatheringOperator<I, O, M> extends RememberingOperator<I, 
   protected abstract void closeStep(long end, List<I> values) throws Exception;
 
   @Override
-  protected final void closeStep(long end) throws Exception {
-    beforeClosing(end);
+  protected void closeStep(long end) throws Exception {
     closeStep(end, takeStep(end));
   }
 
   @Override
   public void open() throws Exception {
     super.open();
-    open = buffer(inputFormat(), pageBytes(), this::bytesOf);
-  }
-
-  /**
-   * Rewrites the values that were restored with open steps. It must come before the first record.
-   */
-  @Internal
-  protected final void convertRestored(UnaryOperator<I> converter) throws Exception {
-    open.convertStored(converter);
+    open = buffer(inputFormat, pageBytes(), this::bytesOf);
   }
 
   @Override

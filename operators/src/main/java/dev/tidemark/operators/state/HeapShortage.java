@@ -1,12 +1,10 @@
 package dev.tidemark.operators.state;
 
-import dev.tidemark.models.Internal;
 import java.util.Locale;
 import java.util.function.Supplier;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 
 /** Thrown when the heap is too small for work that can't be left in RocksDB. */
-@Internal
 public final class HeapShortage extends RuntimeException {
   private static final long serialVersionUID = 1;
 

@@ -1,10 +1,8 @@
 package dev.tidemark.operators.state;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.pipeline.StepFunction;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.ValueState;
@@ -26,6 +24,7 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.function.SerializableSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,8 +37,9 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   private static final Logger LOG = LoggerFactory.getLogger(RememberingOperator.class);
 
-  private final Room room;
-  private transient HeapBudget budget;
+  private final Format<Held<M>> format;
+  final SerializableSupplier<M> newState;
+  private HeapBudget budget;
   private transient CachedState<M> cache;
   private transient ReportingSeries reporting;
   private transient InternalTimerService<String> timers;
@@ -53,13 +53,12 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
     long applyTo(M memory) throws Exception;
   }
 
-  protected RememberingOperator(Room room) {
-    this.room = room;
+  protected RememberingOperator(
+      Format<Held<M>> format, SerializableSupplier<M> newState, HeapBudget budget) {
+    this.format = format;
+    this.newState = newState;
+    this.budget = budget;
   }
-
-  protected abstract Format<Held<M>> format();
-
-  protected abstract M create();
 
   /** Reads the parts of a model that are stored apart from it. */
   protected void loadParts(M memory) throws Exception {}
@@ -79,47 +78,40 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
             .getTaskManagerInfo()
             .getConfiguration()
             .get(TaskManagerOptions.NUM_TASK_SLOTS);
-    budget = new HeapBudget(heapBytes(), slots, room);
+    budget = budget.within(Runtime.getRuntime().maxMemory(), slots);
     reporting = new ReportingSeries();
     buffers = new ArrayList<>();
     ValueState<Held<M>> stored =
-        getPartitionedState(new ValueStateDescriptor<>(format().name(), format().serializer()));
+        getPartitionedState(new ValueStateDescriptor<>(format.name(), format.serializer()));
     // One service for both kinds of timer, since only within a service do they fire in time order.
     timers = getInternalTimerService("timers", StringSerializer.INSTANCE, this);
     try (Stream<Object> restored =
-        getKeyedStateBackend().getKeys(format().name(), VoidNamespace.INSTANCE)) {
+        getKeyedStateBackend().getKeys(format.name(), VoidNamespace.INSTANCE)) {
       cache =
           new CachedState<>(
               this,
               stored,
               restored.count(),
               new KeyCache<>(
-                  room.most(), budget.historiesThatFit(Long.MAX_VALUE) * room.seriesBytes()));
+                  budget.mostKeys(),
+                  budget.historiesThatFit(Long.MAX_VALUE) * budget.seriesBytes()));
     }
   }
 
   /** Counts a series' record of a step, and gives the cache the histories' share of the heap. */
-  @Internal
   protected final void sizeForHistories(long stepEnd) throws Exception {
-    cache.resize(budget.historiesThatFit(reporting.count(stepEnd)) * room.seriesBytes());
+    cache.resize(budget.historiesThatFit(reporting.count(stepEnd)) * budget.seriesBytes());
   }
 
   /** The same, with what the histories leave. */
-  @Internal
   protected final void sizeBesideHistories(long stepEnd) throws Exception {
-    cache.resize(budget.othersThatFit(reporting.count(stepEnd)) * room.seriesBytes());
-  }
-
-  @Internal
-  protected long heapBytes() {
-    return Runtime.getRuntime().maxMemory();
+    cache.resize(budget.othersThatFit(reporting.count(stepEnd)) * budget.seriesBytes());
   }
 
   /**
    * How many horizons the series that is being worked on has, if that bears on the size of its
    * state.
    */
-  @Internal
   protected int horizons() {
     return 0;
   }
@@ -127,11 +119,10 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
   /**
    * Refuses more keys than the heap has room for the timers of, and warns when they begin to spill.
    */
-  @Internal
   protected final void checkHeapForSeries() {
     long keys = keys();
     budget.requireRoomForTimers(keys);
-    if (keys > Math.max(seriesThatFit(), 2 * warnedAtKeys)) {
+    if (keys > Math.max(budget.seriesThatFit(), 2 * warnedAtKeys)) {
       warnedAtKeys = keys;
       LOG.warn(budget.spillWarning(keys));
     }
@@ -142,14 +133,8 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
     return cache.keys();
   }
 
-  @Internal
   protected final HeapBudget budget() {
     return budget;
-  }
-
-  /** How many series this subtask's share of the heap has room for. */
-  protected final int seriesThatFit() {
-    return budget.seriesThatFit();
   }
 
   /** A buffer that is saved with the operator. */
@@ -159,14 +144,12 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
   }
 
   /** The same, for values whose bytes differ, with a stage's share of the heap. */
-  @Internal
   protected final <T> StepBuffer<T> buffer(
       Format<T> format, long pageBytes, ToLongFunction<T> bytes) throws Exception {
     return saved(
         new StepBuffer<>(getKeyedStateBackend(), format, budget.openStepBytes(), pageBytes, bytes));
   }
 
-  @Internal
   protected final <P> SlowPartState<P> slowPartState(Format<P> format) throws Exception {
     return new SlowPartState<>(
         getPartitionedState(new ValueStateDescriptor<>(format.name(), format.serializer())));
@@ -178,7 +161,6 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
   }
 
   /** Whether every step that ends before a time has closed. */
-  @Internal
   protected final boolean hasClosedBefore(long time) {
     return timers.currentWatermark() >= time - 1;
   }
@@ -187,7 +169,6 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
     timers.registerEventTimeTimer(STEP, stepEnd);
   }
 
-  @Internal
   protected final void cancelCloseAt(long stepEnd) {
     timers.deleteEventTimeTimer(STEP, stepEnd);
   }
@@ -199,13 +180,12 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
 
   /** Works on the current key's model for the step that ends at this time. */
   protected final void update(long stepEnd, Work<M> work) throws Exception {
-    cache.put(changed(stepEnd, work), room.bytesWith(horizons()), timers.currentWatermark());
+    cache.put(changed(stepEnd, work), budget.bytesWith(horizons()), timers.currentWatermark());
   }
 
   /** The same for work ahead of the step's own update, which will write it through. */
-  @Internal
   protected final void updateEarly(long stepEnd, Work<M> work) throws Exception {
-    cache.hold(changed(stepEnd, work), room.bytesWith(horizons()), timers.currentWatermark());
+    cache.hold(changed(stepEnd, work), budget.bytesWith(horizons()), timers.currentWatermark());
   }
 
   private Held<M> changed(long stepEnd, Work<M> work) throws Exception {
@@ -226,34 +206,27 @@ public abstract class RememberingOperator<I, O, M> extends AbstractStreamOperato
     return held;
   }
 
-  /** Runs a step function on the current key's state, and sets the timer that it asks for. */
-  @Internal
-  protected final <T> void apply(StepFunction<T, O, M> function, long stepEnd, List<T> inputs)
+  /**
+   * Runs a step function on the current key's state, sets the timer that it asks for, and returns
+   * what it emitted.
+   */
+  protected final <T> List<O> apply(StepFunction<T, O, M> function, long stepEnd, List<T> inputs)
       throws Exception {
-    apply(function, stepEnd, inputs, result -> {});
-  }
-
-  /** The same, with an observer of what it emits. */
-  @Internal
-  protected final <T> void apply(
-      StepFunction<T, O, M> function, long stepEnd, List<T> inputs, Consumer<O> observer)
-      throws Exception {
+    List<O> results = new ArrayList<>(1);
     update(
         stepEnd,
         state -> {
-          long expiry =
-              function.apply(
-                  state,
-                  key(),
-                  stepEnd,
-                  inputs,
-                  observer.andThen(result -> output.collect(new StreamRecord<>(result, stepEnd))));
+          long expiry = function.apply(state, key(), stepEnd, inputs, results::add);
           long wakeUp = function.wakeUp(state, stepEnd);
           if (wakeUp != StepFunction.NEVER) {
             closeAt(wakeUp);
           }
           return expiry;
         });
+    for (O result : results) {
+      output.collect(new StreamRecord<>(result, stepEnd));
+    }
+    return results;
   }
 
   @Override

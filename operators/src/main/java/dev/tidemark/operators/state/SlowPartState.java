@@ -1,6 +1,5 @@
 package dev.tidemark.operators.state;
 
-import dev.tidemark.models.Internal;
 import dev.tidemark.models.storage.SplitState;
 import java.util.Optional;
 import org.apache.flink.api.common.state.ValueState;
@@ -8,7 +7,6 @@ import org.apache.flink.util.function.CheckedSupplier;
 import org.apache.flink.util.function.ThrowingConsumer;
 
 /** Where the slow part of the current key's {@link SplitState} is stored. */
-@Internal
 public record SlowPartState<P>(ValueState<P> stored) {
   public void load(SplitState<P> into) {
     CheckedSupplier.unchecked(() -> Optional.ofNullable(stored.value()))

@@ -1,6 +1,5 @@
 package dev.tidemark.operators.state;
 
-import dev.tidemark.models.Internal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -113,7 +112,6 @@ public final class StepBuffer<T> {
    * Changes the current key's latest value for a step. Returns false if that isn't on the heap, or
    * there is no room for it to grow.
    */
-  @Internal
   public boolean extend(long stepEnd, Consumer<T> change) {
     List<T> values = makeRoom() ? heap.get(new Slot(backend.getCurrentKey(), stepEnd)) : null;
     if (values == null) {
@@ -134,7 +132,6 @@ public final class StepBuffer<T> {
   }
 
   /** Removes those that are on the heap, if they are at least so many. */
-  @Internal
   public List<T> takeFromHeap(long stepEnd, int fewest) {
     Slot slot = new Slot(backend.getCurrentKey(), stepEnd);
     List<T> values = heap.get(slot);
@@ -150,7 +147,6 @@ public final class StepBuffer<T> {
    * Removes those that are in RocksDB, a page at a time unless the heap has copies. Steps must be
    * taken in order of time.
    */
-  @Internal
   public void takePages(long stepEnd, ThrowingConsumer<List<T>, Exception> out) throws Exception {
     spilled.headMap(stepEnd).clear();
     Long total = spilled.get(stepEnd);
@@ -184,7 +180,10 @@ public final class StepBuffer<T> {
     }
   }
 
-  void convertStored(UnaryOperator<T> converter) throws Exception {
+  /**
+   * Rewrites the values that were restored with open steps. It must come before the first record.
+   */
+  public void convertStored(UnaryOperator<T> converter) throws Exception {
     List<Tuple2<String, Long>> slots;
     try (Stream<Tuple2<String, Long>> stored = backend.getKeysAndNamespaces(descriptor.getName())) {
       slots = stored.toList();

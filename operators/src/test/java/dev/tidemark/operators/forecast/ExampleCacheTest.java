@@ -3,6 +3,7 @@ package dev.tidemark.operators.forecast;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.models.features.Features;
+import dev.tidemark.models.features.HourlyRange;
 import dev.tidemark.models.features.Standing;
 import dev.tidemark.models.network.Example;
 import dev.tidemark.models.series.Context;
@@ -19,17 +20,17 @@ class ExampleCacheTest {
       new Features(
           new Context(Month.MAY, DayOfWeek.MONDAY),
           0,
-          new Standing(false, false, false),
+          new Standing(false, false, false, HourlyRange.UNKNOWN),
           new float[0],
           List.of());
 
   @ParameterizedTest
   @ValueSource(ints = {0, 5, 1000})
-  void whateverItsRoomItActsAsThePlainShelfAndLosesNothing(int room) {
-    Random random = new Random(room);
+  void whateverItsRoomItActsAsThePlainShelfAndLosesNothing(int budget) {
+    Random random = new Random(budget);
     Shelf<Example> plain = Shelf.inMemory();
     Shelf<Example> stored = Shelf.inMemory();
-    ExampleCache cache = new ExampleCache(stored, () -> room * FEATURES.heapBytes());
+    ExampleCache cache = new ExampleCache(stored, () -> budget * FEATURES.heapBytes());
     for (int turn = 1; turn <= 2000; turn++) {
       long number = random.nextInt(30);
       if (random.nextInt(4) == 0) {

@@ -2,14 +2,18 @@ package dev.tidemark.operators.forecast;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.models.ForecastFixture;
+import dev.tidemark.models.network.Model;
+import dev.tidemark.models.pipeline.FeatureFunction;
+import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.series.Basis;
-import dev.tidemark.models.series.Exclusions;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.Utilization;
 import dev.tidemark.operators.Harness;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.HeapBudget;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -20,16 +24,11 @@ class FeatureOperatorTest {
 
   @Test
   void historyStaysBoundedAndGoesWithTheSeries() throws Exception {
-    Schedule schedule =
-        new Schedule(
-            Duration.ofHours(1),
-            ZoneOffset.UTC,
-            List.of(Duration.ofHours(1)),
-            null,
-            Exclusions.NONE);
+    PipelineConfig config = ForecastFixture.config(Duration.ofHours(1), ZoneOffset.UTC, 1);
     try (var harness =
         new Harness<>(
-            new FeatureOperator(schedule, false, Room.forKeys(0)),
+            new FeatureOperator(
+                config, HeapBudget.forKeys(0), () -> FeatureFunction.Extractor.of(Model.shipped())),
             (Reading reading) -> reading.series().id(),
             Formats.OBSERVATION,
             null)) {
@@ -42,7 +41,9 @@ class FeatureOperatorTest {
                 step,
                 step % 7,
                 Traits.NONE,
-                new Basis(step * HOUR, step * HOUR, 1, 0, false)),
+                new Basis(step * HOUR, step * HOUR, 1, 0, false),
+                Utilization.UNKNOWN,
+                List.of()),
             0);
         harness.processWatermark((step + 1) * HOUR - 1);
       }

@@ -14,9 +14,10 @@ import dev.tidemark.models.series.Basis;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.Utilization;
 import dev.tidemark.operators.Harness;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.HeapBudget;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -84,13 +85,9 @@ class LearnOperatorTest {
     LearnFunction.State whole = LearnFunction.State.inMemory();
     steps.forEach(
         step ->
-            whole
-                .cohort()
-                .advance(
-                    new ArrayList<>(step),
-                    model,
-                    whole.examples(),
-                    draft -> expected.add(text(draft))));
+            new LearnFunction(model, () -> whole, dropped -> {})
+                .apply(
+                    whole, "cohort", 0, new ArrayList<>(step), draft -> expected.add(text(draft))));
     assertThat(whole.cohort().parts()).as("it has trained").isNotEmpty();
 
     List<Draft> drafts = new ArrayList<>();
@@ -135,7 +132,10 @@ class LearnOperatorTest {
   private static Harness<Observation, Draft> harness(
       SerializableSupplier<Model> model, OperatorSubtaskState saved) throws Exception {
     return new Harness<>(
-        new LearnOperator(Room.forKeys(10), model), observation -> "cohort", Formats.DRAFT, saved);
+        new LearnOperator(HeapBudget.forKeys(10), model),
+        observation -> "cohort",
+        Formats.DRAFT,
+        saved);
   }
 
   private Observation observation(Model model, String name, int step) {
@@ -147,9 +147,11 @@ class LearnOperatorTest {
             step,
             Math.floorMod(step * name.hashCode(), 7),
             Traits.NONE,
-            new Basis(step * HOUR, step * HOUR, 1, 0, false));
+            new Basis(step * HOUR, step * HOUR, 1, 0, false),
+            Utilization.UNKNOWN,
+            List.of());
     SeriesMemory memory = memories.computeIfAbsent(name, unused -> new SeriesMemory());
     memory.observe(timeline, reading, IntStream.rangeClosed(1, 8).toArray());
-    return new Observation(reading, model.features().of(timeline, memory));
+    return new Observation(reading, model.features().of(timeline, memory), true);
   }
 }

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.tidemark.models.series.Exclusions;
+import dev.tidemark.models.ForecastFixture;
+import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
@@ -13,7 +14,7 @@ import dev.tidemark.operators.Harness;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.intake.Origin;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.Room;
+import dev.tidemark.operators.state.HeapBudget;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -116,11 +117,10 @@ class ResampleOperatorTest {
 
   private static Harness<Intake, Reading> harness(long step, int onHeap, OperatorSubtaskState saved)
       throws Exception {
-    Schedule schedule =
-        new Schedule(Duration.ofMillis(step), ZoneOffset.UTC, List.of(), null, Exclusions.NONE);
+    PipelineConfig config = ForecastFixture.config(Duration.ofMillis(step), ZoneOffset.UTC);
     return new Harness<>(
         new ResampleOperator(
-            schedule, Map.of("step", schedule.step().toString()), Room.forKeys(onHeap)),
+            config, Map.of("step", config.step().toString()), HeapBudget.forKeys(onHeap)),
         intake -> ((Intake.Accepted) intake).sample().series().id(),
         Formats.READING,
         saved);

@@ -6,11 +6,13 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class HeapBudgetTest {
-  private static final Room ROOM = Room.forSeries(1_000_000, Duration.ofMinutes(5), 5);
-  private static final HeapBudget SIX_GB = new HeapBudget(6_000_000_000L, 1, ROOM);
+  private static final HeapBudget BUDGET =
+      HeapBudget.forSeries(1_000_000, Duration.ofMinutes(5), 5);
+  private static final HeapBudget SIX_GB = BUDGET.within(6_000_000_000L, 1);
 
   private static int seriesIn6Gb(Duration step, int horizons, int slots) {
-    return new HeapBudget(6_000_000_000L, slots, Room.forSeries(1_000_000, step, horizons))
+    return HeapBudget.forSeries(1_000_000, step, horizons)
+        .within(6_000_000_000L, slots)
         .seriesThatFit();
   }
 
@@ -27,7 +29,7 @@ class HeapBudgetTest {
     for (int series : new int[] {1000, 50_000, 200_000, 1_000_000}) {
       long advised = SIX_GB.heapFor(series);
       long survivorSpace = advised / 5 / 3;
-      assertThat(new HeapBudget(advised - survivorSpace, 1, ROOM).seriesThatFit())
+      assertThat(BUDGET.within(advised - survivorSpace, 1).seriesThatFit())
           .isBetween(series - 1, series + 1);
     }
   }
@@ -41,7 +43,8 @@ class HeapBudgetTest {
       assertThat(histories).isGreaterThanOrEqualTo(Math.min(reporting, 210_000));
       assertThat(others >= reporting).isEqualTo(reporting <= SIX_GB.seriesThatFit());
       assertThat(
-              histories * ROOM.historyBytes() + others * (ROOM.seriesBytes() - ROOM.historyBytes()))
+              histories * BUDGET.historyBytes()
+                  + others * (BUDGET.seriesBytes() - BUDGET.historyBytes()))
           .isBetween(3_599_000_000L, 3_600_000_000L);
     }
   }

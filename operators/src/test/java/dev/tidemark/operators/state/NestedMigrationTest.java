@@ -72,22 +72,11 @@ class NestedMigrationTest {
     private static final long serialVersionUID = 1;
 
     Inventory() {
-      super(Room.forKeys(1));
-    }
-
-    @Override
-    protected Format<Held<List<Host>>> format() {
-      return Formats.named("test-hosts", 1);
-    }
-
-    @Override
-    protected Format<Host> inputFormat() {
-      return Formats.named("test-host", 1);
-    }
-
-    @Override
-    protected List<Host> create() {
-      return new ArrayList<>();
+      super(
+          Formats.named("test-host", 1),
+          Formats.named("test-hosts", 1),
+          ArrayList::new,
+          HeapBudget.forKeys(1));
     }
 
     @Override

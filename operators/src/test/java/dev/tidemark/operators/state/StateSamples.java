@@ -1,5 +1,6 @@
 package dev.tidemark.operators.state;
 
+import dev.tidemark.models.ForecastFixture;
 import dev.tidemark.models.anomaly.Anomaly;
 import dev.tidemark.models.anomaly.Finding;
 import dev.tidemark.models.anomaly.Incidents;
@@ -31,7 +32,6 @@ import dev.tidemark.models.network.Hyperparameters;
 import dev.tidemark.models.network.Model;
 import dev.tidemark.models.network.ModelSpec;
 import dev.tidemark.models.network.Network;
-import dev.tidemark.models.network.Prior;
 import dev.tidemark.models.pipeline.FeatureFunction;
 import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.models.pipeline.PipelineConfig;
@@ -54,7 +54,7 @@ import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.StepPoints;
 import dev.tidemark.models.series.StepSummary;
 import dev.tidemark.models.series.Traits;
-import dev.tidemark.models.simulation.Forecaster;
+import dev.tidemark.models.series.Utilization;
 import dev.tidemark.models.simulation.InMemoryPipeline;
 import dev.tidemark.models.spot.Allocator;
 import dev.tidemark.models.spot.Annealing;
@@ -154,17 +154,19 @@ final class StateSamples {
             Duration.ofHours(3),
             List.of("cpu", "memory"),
             Double.NaN,
-            PodRates.UNKNOWN);
+            new PodRates(Double.NaN, Double.NaN, Double.NaN, Double.NaN));
     return new InMemoryPipeline(
         new PipelineConfig(
             Duration.ofHours(1),
             ZoneOffset.UTC,
             List.of(Duration.ofHours(1), Duration.ofHours(6)),
+            1,
             new Policies(List.of(), policy),
             new Exclusions(
-                List.of(new Exclusions.Window(START + 30 * HOUR, START + 31 * HOUR, "*")))),
-        new Vigilance(1, true, true, 0.05, Duration.ofHours(1)),
-        1,
+                List.of(new Exclusions.Window(START + 30 * HOUR, START + 31 * HOUR, "*"))),
+            new Vigilance(1, true, true, 0.05, Duration.ofHours(1))),
+        Model.shipped(),
+        LearnFunction.State::inMemory,
         StateSamples::underCalendar);
   }
 
@@ -214,7 +216,15 @@ final class StateSamples {
     visitor.visit(
         Formats.READING,
         new Reading(
-            SeriesKey.entity("a", "cpu"), 0, 1, 1, 0, Traits.NONE, new Basis(0, 0, 1, 0, false)));
+            SeriesKey.entity("a", "cpu"),
+            0,
+            1,
+            1,
+            0,
+            Traits.NONE,
+            new Basis(0, 0, 1, 0, false),
+            Utilization.UNKNOWN,
+            List.of()));
   }
 
   /** Hosts that spike, shift, fall silent and leave, a late joiner, and a counter. */
@@ -239,7 +249,7 @@ final class StateSamples {
                 SeriesKey.entity("host-" + host, "cpu"),
                 time + host,
                 value,
-                new Traits(100 + host, "web", Map.of("rack", "r" + host))));
+                new Traits(100 + host, "web", Map.of("rack", "r" + host), MemberStatus.UNKNOWN)));
       }
     }
     if (step % 2 == 0) {
@@ -248,14 +258,15 @@ final class StateSamples {
               SeriesKey.entity("db", "memory"),
               time,
               step < 20 ? 7 : step,
-              new Traits(200, "db", Map.of())));
+              new Traits(200, "db", Map.of(), MemberStatus.UNKNOWN)));
     }
     for (int part = 0; part < 2; part++) {
-      Meter meter = new Meter(new Meter.Line(2, 1), Meter.Line.SAME, true, true, 1, 2);
+      Meter meter =
+          new Meter(new Meter.Line(2, 1), Meter.Line.SAME, true, true, 1, 2, Meter.Role.PART);
       samples.add(
           new Sample(
               SeriesKey.entity("edge", "network"),
-              new Point(time, "eth" + part, 1000.0 * step, meter, Traits.NONE)));
+              new Point(time, "eth" + part, 1000.0 * step, meter, Traits.NONE, "", null)));
     }
     return samples;
   }
@@ -314,7 +325,7 @@ final class StateSamples {
                 SeriesKey.entity("leak" + pace, "memory"),
                 START + step * HOUR,
                 pace * step,
-                new Traits(250 * pace, null, Map.of())));
+                new Traits(250 * pace, null, Map.of(), MemberStatus.UNKNOWN)));
       }
       pipeline.advance(START + step * HOUR, samples);
       pipeline
@@ -325,14 +336,19 @@ final class StateSamples {
   }
 
   private void halfHours() {
-    Forecaster forecaster =
-        new Forecaster(
-            Duration.ofMinutes(30), ZoneOffset.UTC, new int[] {4, 48}, Prior.load(), new Cohort());
+    InMemoryPipeline pipeline =
+        ForecastFixture.pipeline(
+            Duration.ofMinutes(30),
+            ZoneOffset.UTC,
+            ForecastFixture.MODEL,
+            LearnFunction.State::inMemory,
+            4,
+            48);
     Watch watch = new Watch();
     for (int step = 0; step < 4; step++) {
       watch.observe(
-          forecaster
-              .advance(
+          pipeline
+              .forecast(
                   List.of(
                       Sample.of(
                           SeriesKey.entity("a", "cpu"),
@@ -345,7 +361,7 @@ final class StateSamples {
           ZoneOffset.UTC,
           anomaly -> {});
       visitState(watch);
-      visitState(forecaster.series(SeriesKey.entity("a", "cpu")).calibrator());
+      visitState(pipeline.stateOf(SeriesKey.entity("a", "cpu"), Calibrator.class));
     }
   }
 
@@ -364,7 +380,7 @@ final class StateSamples {
                           SeriesKey.entity("host" + host, "cpu"),
                           time,
                           0.2 + 2.0 / count,
-                          new Traits(1, "hosts", Map.of())))
+                          new Traits(1, "hosts", Map.of(), MemberStatus.UNKNOWN)))
               .toList());
       pipeline
           .states()
@@ -394,18 +410,29 @@ final class StateSamples {
                 : number == count - 1 && step % 2 == 0 ? 1.9 : step >= 36 ? 0.7 : 3.0 / count;
     String container = step < 20 ? "app" : step < 34 ? "main" : "server";
     return List.of(
-        new Sample(cpu, new Point(time, "use", use, Meter.PLAIN, traits, container)),
-        new Sample(cpu, new Point(time, "request", 1, Meter.CAPACITY, Traits.NONE, container)),
+        new Sample(cpu, new Point(time, "use", use, Meter.PLAIN, traits, container, null)),
         new Sample(
-            cpu, new Point(time, "limit", 2, Meter.of(Meter.Role.LIMIT), Traits.NONE, container)),
+            cpu, new Point(time, "request", 1, Meter.CAPACITY, Traits.NONE, container, null)),
         new Sample(
             cpu,
-            new Point(time, "ready", number < 6 ? 1 : 0, Meter.of(Meter.Role.READY), Traits.NONE)),
-        new Sample(cpu, new Point(time, "owner", 1, Meter.of(Meter.Role.OWNER), traits)),
-        new Sample(memory, new Point(time, "use", 2 + step / 20, Meter.PLAIN, traits, container)),
+            new Point(time, "limit", 2, Meter.of(Meter.Role.LIMIT), Traits.NONE, container, null)),
+        new Sample(
+            cpu,
+            new Point(
+                time,
+                "ready",
+                number < 6 ? 1 : 0,
+                Meter.of(Meter.Role.READY),
+                Traits.NONE,
+                "",
+                null)),
+        new Sample(cpu, new Point(time, "owner", 1, Meter.of(Meter.Role.OWNER), traits, "", null)),
+        new Sample(
+            memory, new Point(time, "use", 2 + step / 20, Meter.PLAIN, traits, container, null)),
         new Sample(
             memory,
-            new Point(time, "request", 1 + step / 20, Meter.CAPACITY, Traits.NONE, container)));
+            new Point(
+                time, "request", 1 + step / 20, Meter.CAPACITY, Traits.NONE, container, null)));
   }
 
   private void visitState(Object state) {
@@ -502,11 +529,15 @@ final class StateSamples {
                 FeatureSet.SHIPPED,
                 small,
                 Network.untrained(1, FeatureSet.SHIPPED.layout(), small)))) {
-      Forecaster forecaster =
-          new Forecaster(
-              Duration.ofHours(1), ZoneOffset.UTC, new int[] {1}, model, cohort, examples);
+      InMemoryPipeline pipeline =
+          ForecastFixture.pipeline(
+              Duration.ofHours(1),
+              ZoneOffset.UTC,
+              model,
+              () -> new LearnFunction.State(cohort, examples),
+              1);
       for (int step = 0; step < 12; step++) {
-        forecaster.advance(samples((int) cohort.steps()));
+        pipeline.forecast(samples((int) cohort.steps()));
         held(Formats.COHORT, cohort);
       }
     }
@@ -520,14 +551,17 @@ final class StateSamples {
               1,
               1,
               Traits.NONE,
-              new Basis(START, START, 1, 0, false));
+              new Basis(START, START, 1, 0, false),
+              Utilization.UNKNOWN,
+              List.of());
       SeriesMemory memory = new SeriesMemory();
       Timeline timeline = new Timeline(reading.length(), ZoneOffset.UTC);
-      memory.observe(timeline, reading.step() - 1, 0, new int[] {1});
+      memory.observe(timeline, reading.step() - 1, 0, new int[] {1}, Kind.ENTITY);
       memory.observe(timeline, reading, new int[] {1});
       begun.forecast(
           new ArrayList<>(
-              Collections.nCopies(hours, new Observation(reading, memory.features(timeline)))),
+              Collections.nCopies(
+                  hours, new Observation(reading, FeatureSet.SHIPPED.of(timeline, memory), true))),
           Model.shipped(),
           examples,
           draft -> {});
@@ -540,7 +574,8 @@ final class StateSamples {
 
   private void racann() {
     FeatureFunction features =
-        new FeatureFunction(ZoneOffset.UTC, series -> new int[] {2}, ThesisInputs::features);
+        new FeatureFunction(
+            ForecastFixture.config(Duration.ofHours(1), ZoneOffset.UTC, 2), ThesisInputs::features);
     SeriesMemory memory = features.newState();
     RacannCohort cohort = new RacannCohort();
     PastErrors errors = new PastErrors();
@@ -567,7 +602,9 @@ final class StateSamples {
               step,
               step + step % 5,
               Traits.NONE,
-              new Basis(time, time, 1, 0, false));
+              new Basis(time, time, 1, 0, false),
+              Utilization.UNKNOWN,
+              List.of());
       features.apply(
           memory,
           "",

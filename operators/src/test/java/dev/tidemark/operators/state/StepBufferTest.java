@@ -27,19 +27,9 @@ class StepBufferTest {
     private transient StepBuffer<Sample> buffer;
 
     Delay(int capacity, long pageSize) {
-      super(Room.forKeys(0));
+      super(Formats.RESAMPLER, Resampler::new, HeapBudget.forKeys(0));
       this.capacity = capacity;
       this.pageSize = pageSize;
-    }
-
-    @Override
-    protected Format<Held<Resampler>> format() {
-      return Formats.RESAMPLER;
-    }
-
-    @Override
-    protected Resampler create() {
-      return new Resampler();
     }
 
     @Override
