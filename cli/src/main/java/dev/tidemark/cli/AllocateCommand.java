@@ -3,10 +3,10 @@ package dev.tidemark.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.cli.terminal.Console;
+import dev.tidemark.job.records.AllocationRecord;
 import dev.tidemark.job.settings.BatchFile;
 import dev.tidemark.job.settings.BatchKeys;
 import dev.tidemark.job.settings.UserError;
-import dev.tidemark.job.wire.AllocationJson;
 import dev.tidemark.models.batch.Job;
 import dev.tidemark.models.batch.JobClass;
 import dev.tidemark.models.spot.Allocation;
@@ -75,7 +75,7 @@ final class AllocateCommand implements Callable<Integer> {
     console.result(
         "%s",
         new String(
-            AllocationJson.write(
+            AllocationRecord.write(
                     new Allocation(window, new Annealing().solve(problem), oversize, false))
                 .json(),
             UTF_8));

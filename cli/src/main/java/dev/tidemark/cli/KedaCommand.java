@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.cli.kafka.OutputConsumer;
 import dev.tidemark.cli.kafka.TopicAdmin;
 import dev.tidemark.cli.keda.ScaledObjects;
-import dev.tidemark.cli.records.DecisionRecord;
-import dev.tidemark.cli.records.Records;
 import dev.tidemark.cli.terminal.Console;
+import dev.tidemark.job.records.DecisionRecord;
+import dev.tidemark.job.records.Records;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
+import dev.tidemark.models.series.Owner;
 import dev.tidemark.models.series.Words;
 import dev.tidemark.operators.outlet.Output;
 import java.io.IOException;
@@ -83,7 +84,7 @@ final class KedaCommand implements Callable<Integer> {
   }
 
   private static void add(DecisionRecord decision, Map<String, DecisionRecord> byWorkload) {
-    DecisionRecord.WorkloadRecord workload = requireNonNull(decision.workload());
+    Owner workload = requireNonNull(decision.workload());
     String name = workload.namespace() + "/" + workload.name();
     DecisionRecord other = byWorkload.put(name, decision);
     if (other != null) {

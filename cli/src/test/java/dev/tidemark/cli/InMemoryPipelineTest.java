@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.job.graph.InMemoryJob;
+import dev.tidemark.job.records.AnomalyRecord;
+import dev.tidemark.job.records.DecisionRecord;
+import dev.tidemark.job.records.ForecastWriter;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.job.wire.AnomalyJson;
-import dev.tidemark.job.wire.DecisionJson;
-import dev.tidemark.job.wire.ForecastJson;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
@@ -52,16 +52,21 @@ class InMemoryPipelineTest {
             values.entrySet().stream().map(Object::toString).toArray(String[]::new));
 
     Settings settings = new Settings(values);
-    ForecastJson forecasts = new ForecastJson(settings.get(Keys.QUANTILES), settings.horizons());
-    DecisionJson decisions = new DecisionJson(settings.policies());
+    ForecastWriter forecasts =
+        ForecastWriter.of(settings.get(Keys.QUANTILES), settings.horizons(), settings.policies());
     InMemoryPipeline pipeline = InMemoryJob.of(settings);
     List<Outgoing> records = new ArrayList<>();
     steps.forEach(
         (time, samples) -> {
           InMemoryPipeline.Results results = pipeline.advance(time, samples);
           results.forecasts().forEach(forecast -> records.add(forecasts.write(forecast)));
-          results.anomalies().forEach(anomaly -> records.add(AnomalyJson.write(anomaly)));
-          results.decisions().forEach(decision -> records.add(decisions.write(decision)));
+          results.anomalies().forEach(anomaly -> records.add(AnomalyRecord.write(anomaly)));
+          results
+              .decisions()
+              .forEach(
+                  decision ->
+                      records.add(
+                          DecisionRecord.write(decision, settings.policies().of(decision.pool()))));
         });
 
     for (Output output : List.of(Output.FORECASTS, Output.ANOMALIES, Output.DECISIONS)) {

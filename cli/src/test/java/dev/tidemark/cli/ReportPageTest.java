@@ -9,8 +9,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.dashboard.DashboardModel;
 import dev.tidemark.cli.dashboard.Page;
 import dev.tidemark.cli.dashboard.Resolution;
+import dev.tidemark.cli.latest.LatestRecords;
 import dev.tidemark.cli.serve.LiveState;
 import dev.tidemark.cli.serve.Server;
+import dev.tidemark.job.records.Records;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.models.batch.Job;
 import dev.tidemark.operators.outlet.Outgoing;
@@ -116,10 +118,13 @@ class ReportPageTest {
     Settings settings = new Settings(Map.of("horizons", "5m,1h"));
     DashboardModel model =
         new DashboardModel(
-            Resolution.of(settings, Duration.ofDays(10).toMillis(), 1000, 0), settings);
+            Resolution.of(settings, Duration.ofDays(10).toMillis(), 1000, 0),
+            settings,
+            LatestRecords.of(settings, Long.MAX_VALUE));
     for (int step = 0; step < 2880; step++) {
       // The band widens within each bucket, so that its widest would hide the value at step 1500.
-      model.accept(
+      draw(
+          model,
           OutputRecords.of(
               Output.FORECASTS,
               "",
@@ -205,7 +210,9 @@ class ReportPageTest {
     Settings settings = new Settings(Map.of());
     DashboardModel digest =
         new DashboardModel(
-            Resolution.of(settings, Duration.ofDays(30).toMillis(), 1200, 0), settings);
+            Resolution.of(settings, Duration.ofDays(30).toMillis(), 1200, 0),
+            settings,
+            LatestRecords.of(settings, Long.MAX_VALUE));
     Random random = new Random(1);
     for (int step = 0; step < 30 * 288; step += 48) {
       for (int series = 0; series < 1200; series++) {
@@ -227,11 +234,15 @@ class ReportPageTest {
                         .put("p02", 1e10 * random.nextDouble())
                         .put("p50", 1e10 * random.nextDouble())
                         .put("p98", 1e10 * random.nextDouble()));
-        digest.accept(new Outgoing(Output.FORECASTS, "", record.toString().getBytes(UTF_8)));
+        draw(digest, new Outgoing(Output.FORECASTS, "", record.toString().getBytes(UTF_8)));
       }
     }
     String page = Page.of(digest.json(0));
     assertThat(page.length()).isLessThan(15_000_000);
     assertThat(page.contains("7.77E+10") && page.contains("\"leftOut\":{\"series\":200")).isTrue();
+  }
+
+  private static void draw(DashboardModel model, Outgoing record) {
+    model.accept(Records.parse(record), record);
   }
 }

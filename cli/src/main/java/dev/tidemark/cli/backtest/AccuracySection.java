@@ -6,9 +6,9 @@ import dev.tidemark.cli.files.SampleSequence;
 import dev.tidemark.cli.results.Section;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Table;
+import dev.tidemark.job.records.ForecastRecord;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.job.wire.ForecastJson;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.scoring.Referee;
 import dev.tidemark.models.scoring.Score;
@@ -117,7 +117,7 @@ final class AccuracySection implements Section {
                 "loss",
                 "MAE",
                 "RMSE",
-                "under " + ForecastJson.field(levels.get(upper))));
+                "under " + ForecastRecord.field(levels.get(upper))));
     List<String> headings = new ArrayList<>(List.of("loss by context"));
     Arrays.stream(DayOfWeek.values())
         .forEach(day -> headings.add(day.getDisplayName(TextStyle.SHORT, Locale.ENGLISH)));
@@ -207,7 +207,7 @@ final class AccuracySection implements Section {
     Section.put(json, "loss", score.loss());
     ObjectNode coverage = json.putObject("coverage");
     for (int level = 0; level < levels.size(); level++) {
-      Section.put(coverage, ForecastJson.field(levels.get(level)), score.coverage(level));
+      Section.put(coverage, ForecastRecord.field(levels.get(level)), score.coverage(level));
     }
   }
 }

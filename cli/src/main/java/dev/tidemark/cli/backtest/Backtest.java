@@ -19,13 +19,13 @@ import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Progress;
 import dev.tidemark.job.graph.Graph;
 import dev.tidemark.job.graph.PoolWarnings;
+import dev.tidemark.job.records.RejectedRecord;
 import dev.tidemark.job.settings.BatchFile;
 import dev.tidemark.job.settings.BatchKeys;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
-import dev.tidemark.job.wire.RejectedJson;
 import dev.tidemark.models.capacity.Decision;
 import dev.tidemark.models.network.Model;
 import dev.tidemark.models.spot.Catalogue;
@@ -117,7 +117,7 @@ public final class Backtest {
           totals.count(record);
           findings.accept(record);
         };
-    input.rejected().stream().map(RejectedJson::write).forEach(written);
+    input.rejected().stream().map(RejectedRecord::write).forEach(written);
     Configuration options = FlinkOptions.of(settings);
     // The files are written as records come, so a restart would repeat them.
     options.set(RestartStrategyOptions.RESTART_STRATEGY, "none");

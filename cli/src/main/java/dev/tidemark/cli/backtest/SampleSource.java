@@ -2,7 +2,7 @@ package dev.tidemark.cli.backtest;
 
 import dev.tidemark.cli.files.SampleSequence;
 import dev.tidemark.job.kafka.KafkaInputs;
-import dev.tidemark.models.series.Lifetime;
+import dev.tidemark.models.series.Steps;
 import dev.tidemark.operators.intake.EventTime;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.intake.Origin;
@@ -45,7 +45,7 @@ final class SampleSource {
       Duration step,
       boolean heldOpen) {
     InProcessRef<SampleSource> handle = collectors.share(this);
-    long end = Lifetime.stepEnd(input.lastTime(), step.toMillis());
+    long end = Steps.endOf(input.lastTime(), step.toMillis());
     return env.fromSource(
             new DataGeneratorSource<>(
                 index -> handle.get().at(index),

@@ -1,6 +1,6 @@
 package dev.tidemark.cli.dashboard;
 
-import dev.tidemark.job.wire.ForecastJson;
+import dev.tidemark.job.records.ForecastRecord;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -9,9 +9,9 @@ import java.util.List;
 record Band(String low, String middle, String high) {
   static Band of(List<Double> quantiles) {
     return new Band(
-        ForecastJson.field(Collections.min(quantiles)),
-        ForecastJson.field(
+        ForecastRecord.field(Collections.min(quantiles)),
+        ForecastRecord.field(
             Collections.min(quantiles, Comparator.comparingDouble(level -> Math.abs(level - 0.5)))),
-        ForecastJson.field(Collections.max(quantiles)));
+        ForecastRecord.field(Collections.max(quantiles)));
   }
 }

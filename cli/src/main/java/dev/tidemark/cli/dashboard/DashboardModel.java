@@ -2,12 +2,15 @@ package dev.tidemark.cli.dashboard;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.records.AllocationRecord;
-import dev.tidemark.cli.records.AnomalyRecord;
-import dev.tidemark.cli.records.DecisionRecord;
-import dev.tidemark.cli.records.ForecastRecord;
-import dev.tidemark.cli.records.Records;
-import dev.tidemark.cli.records.RuleBankRecord;
+import dev.tidemark.cli.latest.LatestRecords;
+import dev.tidemark.cli.latest.OpenIncidents;
+import dev.tidemark.job.records.AllocationRecord;
+import dev.tidemark.job.records.AnomalyRecord;
+import dev.tidemark.job.records.DecisionRecord;
+import dev.tidemark.job.records.ForecastRecord;
+import dev.tidemark.job.records.JobRecord;
+import dev.tidemark.job.records.Records;
+import dev.tidemark.job.records.RuleBankRecord;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.models.batch.Job;
@@ -26,38 +29,45 @@ public final class DashboardModel {
   private final SeriesCharts series;
   private final PoolCharts pools;
   private final Episodes episodes;
+  private final OpenIncidents incidents;
   private final Map<String, JsonNode> banks = new TreeMap<>();
   private final Map<String, Double> mix = new TreeMap<>();
   private final DownsampledSeries spot;
   private long newest;
 
-  public DashboardModel(Resolution resolution, Settings settings) {
+  public DashboardModel(Resolution resolution, Settings settings, LatestRecords latest) {
+    incidents = latest.incidents();
     this.resolution = resolution;
     zone = settings.get(Keys.ZONE);
     Band band = Band.of(settings.get(Keys.QUANTILES));
     series = new SeriesCharts(resolution, band);
-    pools = new PoolCharts(resolution, settings.policies(), band);
+    pools = new PoolCharts(resolution, latest, band);
     episodes = new Episodes(resolution.live());
     spot = resolution.strip(Job.WINDOW, resolution.points(), 4);
   }
 
-  /**
-   * Takes an output record.
-   *
-   * @throws IllegalArgumentException if it isn't Tidemark's
-   */
-  public void accept(Outgoing record) {
-    switch (record.output()) {
-      case FORECASTS -> addForecast(Records.read(record, ForecastRecord.class));
-      case DECISIONS -> addDecision(Records.read(record, DecisionRecord.class), record.json());
-      case ANOMALIES -> addEpisode(Records.read(record, AnomalyRecord.class), Records.json(record));
-      case RULES -> addBank(Records.read(record, RuleBankRecord.class), Records.json(record));
-      case ALLOCATIONS -> addAllocation(Records.read(record, AllocationRecord.class));
-      case REJECTED -> {}
+  /** Takes an output record that the latest records have already taken. */
+  public void accept(JobRecord record, Outgoing written) {
+    if (record instanceof ForecastRecord forecast) {
+      addForecast(forecast);
+    } else if (record instanceof DecisionRecord decision) {
+      newest = Math.max(newest, decision.time().toEpochMilli());
+      pools.accept(decision);
+    } else if (record instanceof AnomalyRecord anomaly) {
+      episodes.accept(anomaly, Records.json(written));
+      if (resolution.live() && anomaly.isOpen()) {
+        series.want(SeriesCharts.nameOf(anomaly));
+      }
+    } else if (record instanceof RuleBankRecord bank) {
+      banks.compute(
+          bank.resource() + bank.context(),
+          (key, old) -> old != null || banks.size() < BANKS ? Records.json(written) : null);
+    } else if (record instanceof AllocationRecord allocation) {
+      addAllocation(allocation);
     }
   }
 
-  void addForecast(ForecastRecord forecast) {
+  private void addForecast(ForecastRecord forecast) {
     newest = Math.max(newest, forecast.time().toEpochMilli());
     series.accept(forecast);
     if (!forecast.pool().isEmpty()) {
@@ -65,27 +75,9 @@ public final class DashboardModel {
     }
   }
 
-  private void addDecision(DecisionRecord decision, byte[] json) {
-    newest = Math.max(newest, decision.time().toEpochMilli());
-    pools.accept(decision, json);
-  }
-
-  private void addEpisode(AnomalyRecord anomaly, ObjectNode json) {
-    episodes.accept(anomaly, json);
-    if (resolution.live() && anomaly.isOpen()) {
-      series.want(anomaly.chartName());
-    }
-  }
-
   /** For a report, which takes its anomalies before any forecast. */
   void setRoomAsideForAnomalies() {
     episodes.foremostSeries(SeriesCharts.WITH_ANOMALY).forEach(series::want);
-  }
-
-  private void addBank(RuleBankRecord bank, ObjectNode json) {
-    banks.compute(
-        bank.resource() + bank.context(),
-        (key, old) -> old != null || banks.size() < BANKS ? json : null);
   }
 
   private void addAllocation(AllocationRecord allocation) {
@@ -101,18 +93,6 @@ public final class DashboardModel {
     spot.keepHighest(time, 1, allocation.onDemandCost());
     spot.keepHighest(time, 2, allocation.spotInstances());
     spot.keepHighest(time, 3, allocation.totalInstances() - allocation.spotInstances());
-  }
-
-  public LatestDecisions decisions() {
-    return pools.decisions;
-  }
-
-  public LatestForecasts forecasts() {
-    return pools.forecasts;
-  }
-
-  public OpenIncidents incidents() {
-    return episodes.incidents;
   }
 
   /** The start of the latest step that a record is about; 0 before the first. */
@@ -140,7 +120,7 @@ public final class DashboardModel {
             .put("newest", newest);
     series.addTo(data);
     pools.addTo(data, poolCharts);
-    episodes.addTo(data);
+    episodes.addTo(data, incidents.all());
     data.putArray("banks").addAll(banks.values());
     if (!mix.isEmpty()) {
       mix.forEach(

@@ -2,16 +2,15 @@ package dev.tidemark.cli.dashboard;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.records.AnomalyRecord;
-import dev.tidemark.cli.records.EpisodeCounts;
+import dev.tidemark.cli.latest.OpenIncidents;
+import dev.tidemark.job.records.AnomalyRecord;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * The open incidents, and some episodes: the open ones and then the latest of a live page, or the
- * strongest of a report.
+ * Some episodes: the open ones and then the latest of a live page, or the strongest of a report.
  */
 final class Episodes {
   private static final int KEPT = 2000;
@@ -21,7 +20,6 @@ final class Episodes {
   private final Map<String, Shown> episodes = new HashMap<>();
   private final EpisodeCounts counts = new EpisodeCounts();
   private final DistinctCounter omitted = new DistinctCounter();
-  final OpenIncidents incidents = new OpenIncidents();
 
   private record Shown(AnomalyRecord latest, ObjectNode json) {}
 
@@ -37,10 +35,11 @@ final class Episodes {
 
   void accept(AnomalyRecord anomaly, ObjectNode json) {
     counts.accept(anomaly);
-    incidents.accept(anomaly);
+
     omitted.remove(anomaly.id());
     Shown opening =
-        episodes.put(anomaly.id(), new Shown(anomaly, json.put("chart", anomaly.chartName())));
+        episodes.put(
+            anomaly.id(), new Shown(anomaly, json.put("chart", SeriesCharts.nameOf(anomaly))));
     if (opening != null) {
       // The opening record says what happened.
       json.set("reason", opening.json.get("reason"));
@@ -59,18 +58,18 @@ final class Episodes {
   List<String> foremostSeries(int count) {
     return episodes.values().stream()
         .sorted(worth.reversed())
-        .map(shown -> shown.latest.chartName())
+        .map(shown -> SeriesCharts.nameOf(shown.latest))
         .distinct()
         .limit(count)
         .toList();
   }
 
-  void addTo(ObjectNode data) {
+  void addTo(ObjectNode data, List<OpenIncidents.Incident> open) {
     data.putArray("anomalies")
         .addAll(episodes.values().stream().sorted(worth.reversed()).map(Shown::json).toList());
     data.withObjectProperty("leftOut").put("anomalies", omitted.count());
     counts.byKind().forEach(data.putObject("episodesByKind")::put);
-    List<OpenIncidents.Incident> open = incidents.all();
+
     ArrayNode list = data.put("openIncidents", open.size()).putArray("incidents");
     open.stream()
         .sorted(
@@ -81,7 +80,7 @@ final class Episodes {
             incident ->
                 list.addObject()
                     .put("id", incident.first().incident())
-                    .put("chart", incident.first().chartName())
+                    .put("chart", SeriesCharts.nameOf(incident.first()))
                     .put("service", incident.first().service())
                     .put("kind", incident.first().kind())
                     .put("openedAt", incident.first().time().toString())

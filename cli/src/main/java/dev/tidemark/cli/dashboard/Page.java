@@ -6,10 +6,9 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.records.AnomalyRecord;
+import dev.tidemark.job.records.AnomalyRecord;
 import dev.tidemark.job.settings.UserError;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +19,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * One HTML file that holds its styles, its scripts and its data, and may fetch from nowhere but its
@@ -102,17 +102,14 @@ public final class Page {
   }
 
   private static String resource(String name) {
-    try {
-      return IOUtils.toString(requireNonNull(Page.class.getResource(name), name), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Uncheck.get(
+        () -> IOUtils.toString(requireNonNull(Page.class.getResource(name), name), UTF_8));
   }
 
   /** The fragment of the address at which the page shows an episode's series at its time. */
   public static String chartOf(AnomalyRecord episode) {
     return "#series/"
-        + URLEncoder.encode(episode.chartName(), UTF_8).replace("+", "%20")
+        + URLEncoder.encode(SeriesCharts.nameOf(episode), UTF_8).replace("+", "%20")
         + "?at="
         + episode.time();
   }

@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.records.DecisionRecord;
-import dev.tidemark.cli.records.ForecastRecord;
-import dev.tidemark.cli.records.Records;
+import dev.tidemark.cli.latest.PoolState;
+import dev.tidemark.job.records.DecisionRecord;
+import dev.tidemark.job.records.ForecastRecord;
+import dev.tidemark.job.records.Records;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -85,7 +86,7 @@ final class PoolChart {
     return Comparator.comparing(PoolState::isShort)
             .thenComparingDouble(PoolState::shortfall)
             .thenComparingDouble(
-                state -> state.latest().load().isNaN() ? -1 : state.latest().load())
+                state -> Double.isNaN(state.latest().load()) ? -1 : state.latest().load())
             .compare(step, other)
         >= 0;
   }

@@ -3,10 +3,13 @@ package dev.tidemark.cli.dashboard;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.records.DecisionRecord;
-import dev.tidemark.cli.records.ForecastRecord;
-import dev.tidemark.cli.records.Records;
-import dev.tidemark.models.capacity.Policies;
+import dev.tidemark.cli.latest.LatestDecisions;
+import dev.tidemark.cli.latest.LatestForecasts;
+import dev.tidemark.cli.latest.LatestRecords;
+import dev.tidemark.cli.latest.PoolState;
+import dev.tidemark.job.records.DecisionRecord;
+import dev.tidemark.job.records.ForecastRecord;
+import dev.tidemark.job.records.Records;
 import dev.tidemark.operators.outlet.Outgoing;
 import dev.tidemark.operators.outlet.Output;
 import java.util.HashMap;
@@ -18,24 +21,26 @@ final class PoolCharts {
   private final Resolution resolution;
   private final Band band;
   private final Map<String, PoolChart> charts = new HashMap<>();
-  final LatestDecisions decisions;
-  final LatestForecasts forecasts;
+  private final LatestDecisions decisions;
+  private final LatestForecasts forecasts;
 
-  PoolCharts(Resolution resolution, Policies policies, Band band) {
+  PoolCharts(Resolution resolution, LatestRecords latest, Band band) {
     this.resolution = resolution;
     this.band = band;
-    decisions = new LatestDecisions(resolution, policies);
-    forecasts = new LatestForecasts(decisions);
+    decisions = latest.decisions();
+    forecasts = latest.forecasts();
+    decisions.onForgotten(charts::remove);
   }
 
-  void accept(DecisionRecord decision, byte[] json) {
+  void accept(DecisionRecord decision) {
     decisions
-        .accept(decision, json, charts::remove)
+        .of(decision.pool())
+        .filter(state -> state.latest().time().equals(decision.time()))
         .ifPresent(state -> chartOf(decision.pool()).ifPresent(chart -> chart.accept(state)));
   }
 
   void accept(ForecastRecord forecast) {
-    forecasts.accept(forecast);
+
     if (forecast.noDecision().isEmpty()) {
       chartOf(forecast.pool()).ifPresent(chart -> chart.accept(forecast));
     }

@@ -3,8 +3,9 @@ package dev.tidemark.cli.dashboard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.cli.records.ForecastRecord;
-import dev.tidemark.cli.records.Records;
+import dev.tidemark.cli.latest.LatestRecords;
+import dev.tidemark.job.records.JobRecord;
+import dev.tidemark.job.records.Records;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.operators.outlet.Outgoing;
 import dev.tidemark.operators.outlet.Output;
@@ -20,60 +21,45 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
 
 /** A backtest's report.html. */
-public final class Report {
+public record Report(Path folder, LatestRecords latest, DashboardModel dashboard) {
   private static final int PARSED_AT_ONCE = 2048;
-
-  private Report() {}
 
   /** Writes it from the other files in the folder of results. */
   public static void write(Path folder, JsonNode summary, Resolution resolution, Settings settings)
       throws IOException {
-    DashboardModel dashboard = new DashboardModel(resolution, settings);
-    read(folder, Output.ANOMALIES, dashboard);
-    dashboard.setRoomAsideForAnomalies();
-    readForecasts(folder, dashboard);
-    for (Output output :
-        EnumSet.complementOf(EnumSet.of(Output.ANOMALIES, Output.FORECASTS, Output.REJECTED))) {
-      read(folder, output, dashboard);
+    LatestRecords latest = LatestRecords.of(settings, Long.MAX_VALUE);
+    Report report = new Report(folder, latest, new DashboardModel(resolution, settings, latest));
+    report.read(Output.ANOMALIES);
+    report.dashboard.setRoomAsideForAnomalies();
+    for (Output output : EnumSet.complementOf(EnumSet.of(Output.ANOMALIES, Output.REJECTED))) {
+      report.read(output);
     }
     Page.save(
-        dashboard.json(resolution.pools()).set("summary", summary), folder.resolve("report.html"));
+        report.dashboard.json(resolution.pools()).set("summary", summary),
+        folder.resolve("report.html"));
   }
 
-  /** They are most of the records, so all cores parse one batch while the one before is drawn. */
-  private static void readForecasts(Path folder, DashboardModel dashboard) throws IOException {
-    try (Stream<String> lines = Files.lines(file(folder, Output.FORECASTS))) {
+  /** All cores parse one batch while the one before is drawn. */
+  private void read(Output output) throws IOException {
+    try (Stream<String> lines = Files.lines(folder.resolve(output.label() + ".jsonl"))) {
       CompletableFuture<Void> drawn = CompletableFuture.completedFuture(null);
       for (Iterator<String> rest = lines.iterator(); rest.hasNext(); ) {
-        List<String> batch = new ArrayList<>();
+        List<Outgoing> batch = new ArrayList<>();
         while (batch.size() < PARSED_AT_ONCE && rest.hasNext()) {
-          batch.add(rest.next());
+          batch.add(new Outgoing(output, "", rest.next().getBytes(UTF_8)));
         }
-        List<ForecastRecord> parsed =
-            batch.parallelStream()
-                .map(line -> Records.read(record(Output.FORECASTS, line), ForecastRecord.class))
-                .toList();
+        List<JobRecord> parsed = batch.parallelStream().map(Records::parse).toList();
         drawn.join();
-        drawn =
-            CompletableFuture.runAsync(
-                () -> parsed.forEach(dashboard::addForecast), ForkJoinPool.commonPool());
+        drawn = CompletableFuture.runAsync(() -> draw(parsed, batch), ForkJoinPool.commonPool());
       }
       drawn.join();
     }
   }
 
-  private static void read(Path folder, Output output, DashboardModel dashboard)
-      throws IOException {
-    try (Stream<String> lines = Files.lines(file(folder, output))) {
-      lines.forEach(line -> dashboard.accept(record(output, line)));
+  private void draw(List<JobRecord> parsed, List<Outgoing> written) {
+    for (int i = 0; i < parsed.size(); i++) {
+      latest.accept(parsed.get(i), written.get(i).json());
+      dashboard.accept(parsed.get(i), written.get(i));
     }
-  }
-
-  private static Path file(Path folder, Output output) {
-    return folder.resolve(output.label() + ".jsonl");
-  }
-
-  private static Outgoing record(Output output, String line) {
-    return new Outgoing(output, "", line.getBytes(UTF_8));
   }
 }

@@ -2,7 +2,7 @@ package dev.tidemark.cli.dashboard;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.records.ForecastRecord;
+import dev.tidemark.job.records.ForecastRecord;
 import dev.tidemark.models.batch.Job;
 import java.time.Duration;
 import java.util.List;

@@ -2,7 +2,8 @@ package dev.tidemark.cli.dashboard;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.records.ForecastRecord;
+import dev.tidemark.job.records.ForecastRecord;
+import dev.tidemark.job.records.SeriesRecord;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -59,7 +60,7 @@ final class SeriesCharts {
           .forEach(
               room -> room.values().removeIf(chart -> time - chart.last() > resolution.span()));
     }
-    String name = forecast.chartName();
+    String name = SeriesCharts.nameOf(forecast);
     Map<String, SeriesChart> room =
         wanted.contains(name) ? anomalous : forecast.entity().isEmpty() ? pools : entities;
     if (wanted.contains(name) || room.containsKey(name) || room.size() < resolution.series()) {
@@ -109,5 +110,11 @@ final class SeriesCharts {
                 .put("horizon", horizon.toString())
                 .put("count", own[0])
                 .put("within", own[1]));
+  }
+
+  /** An entity is quoted if it would otherwise pass for a pool. */
+  static String nameOf(SeriesRecord series) {
+    boolean ambiguous = series.entity().startsWith("pool ") || series.entity().startsWith("\"");
+    return (ambiguous ? '"' + series.entity() + '"' : series.subject()) + " · " + series.resource();
   }
 }

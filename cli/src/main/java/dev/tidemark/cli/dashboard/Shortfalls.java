@@ -2,7 +2,8 @@ package dev.tidemark.cli.dashboard;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.records.Records;
+import dev.tidemark.cli.latest.PoolState;
+import dev.tidemark.job.records.Records;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

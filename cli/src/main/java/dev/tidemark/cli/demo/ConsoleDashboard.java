@@ -1,12 +1,12 @@
 package dev.tidemark.cli.demo;
 
-import dev.tidemark.cli.records.AllocationRecord;
-import dev.tidemark.cli.records.AnomalyRecord;
-import dev.tidemark.cli.records.DecisionRecord;
-import dev.tidemark.cli.records.ForecastRecord;
-import dev.tidemark.cli.records.Records;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Table;
+import dev.tidemark.job.records.AllocationRecord;
+import dev.tidemark.job.records.AnomalyRecord;
+import dev.tidemark.job.records.DecisionRecord;
+import dev.tidemark.job.records.ForecastRecord;
+import dev.tidemark.job.records.Records;
 import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Words;
 import dev.tidemark.operators.outlet.Outgoing;

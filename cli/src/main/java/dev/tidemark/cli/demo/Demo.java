@@ -96,7 +96,7 @@ public final class Demo {
       results
           .liveState()
           .markReplay(new LiveState.Replay(table.firstTime(), lastClosing(table), live != null));
-      results.liveState().findEarlierDecisionsIn(new DecisionArchive(settings));
+      results.liveState().decisions().findEarlierIn(new DecisionArchive(settings));
       console.result(
           "Live page     %s%nFlink web UI  %s%nKafka         %s%nTopics        %s in; %s out",
           server.address(),

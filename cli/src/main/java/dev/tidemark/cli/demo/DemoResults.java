@@ -7,8 +7,8 @@ import dev.tidemark.cli.results.RunStatsSection;
 import dev.tidemark.cli.results.Summary;
 import dev.tidemark.cli.serve.LiveState;
 import dev.tidemark.cli.terminal.Console;
+import dev.tidemark.job.records.RejectedRecord;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.job.wire.RejectedJson;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.outlet.Outgoing;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class DemoResults implements AutoCloseable {
     liveState = new LiveState(settings);
     liveState.markReady();
     folder = out == null ? null : new ResultFolder(out);
-    table.rejected().stream().map(RejectedJson::write).forEach(this::accept);
+    table.rejected().stream().map(RejectedRecord::write).forEach(this::accept);
   }
 
   void accept(Outgoing record) {

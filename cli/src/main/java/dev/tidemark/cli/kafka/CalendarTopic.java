@@ -22,8 +22,6 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
  * The topic through which a running job's calendar changes. Its first partition holds every change,
@@ -53,11 +51,7 @@ public final class CalendarTopic {
   public Map<String, CalendarEntry> entries() {
 
     Map<String, CalendarEntry> entries = new TreeMap<>();
-    try (KafkaConsumer<byte[], byte[]> consumer =
-        new KafkaConsumer<>(
-            OutputConsumer.properties(settings),
-            new ByteArrayDeserializer(),
-            new ByteArrayDeserializer())) {
+    try (KafkaConsumer<byte[], byte[]> consumer = KafkaClients.consumer(settings, Map.of())) {
       consumer.assign(
           consumer.partitionsFor(topic).stream()
               .map(info -> new TopicPartition(topic, info.partition()))
@@ -79,11 +73,7 @@ public final class CalendarTopic {
   }
 
   public void send(String name, Map<String, String> fields) throws InterruptedException {
-    try (KafkaProducer<byte[], byte[]> producer =
-        new KafkaProducer<>(
-            InputProducer.properties(settings),
-            new ByteArraySerializer(),
-            new ByteArraySerializer())) {
+    try (KafkaProducer<byte[], byte[]> producer = KafkaClients.producer(settings, Map.of())) {
       producer
           .send(
               new ProducerRecord<>(

@@ -3,8 +3,8 @@ package dev.tidemark.cli.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.cli.records.DecisionRecord;
-import dev.tidemark.cli.records.Records;
+import dev.tidemark.job.records.DecisionRecord;
+import dev.tidemark.job.records.Records;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.operators.outlet.Outgoing;
@@ -19,7 +19,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.utils.Utils;
 
 /**
@@ -47,13 +46,16 @@ public final class DecisionArchive {
    * @throws KafkaException if the broker doesn't answer in time
    */
   public Optional<byte[]> find(String pool, long time) {
-    Map<String, Object> properties = OutputConsumer.properties(settings);
-    properties.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) PATIENCE.toMillis());
-    properties.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 500);
-    // A seek must wait for the fetch before it, which at the topic's end waits this long.
-    properties.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);
-    try (KafkaConsumer<byte[], byte[]> consumer =
-        new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+    // A seek must wait for the fetch before it, which at the topic's end takes the longest wait.
+    Map<String, Object> quick =
+        Map.of(
+            ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
+            (int) PATIENCE.toMillis(),
+            ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+            500,
+            ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+            10);
+    try (KafkaConsumer<byte[], byte[]> consumer = KafkaClients.consumer(settings, quick)) {
       int partitions = consumer.partitionsFor(topic).size();
       int hashed = Utils.toPositive(Utils.murmur2(pool.getBytes(UTF_8)));
       // Its key's partition comes first. It was in another before partitions were added.

@@ -14,16 +14,13 @@ import dev.tidemark.job.wire.SampleJson;
 import dev.tidemark.models.spot.News;
 import dev.tidemark.operators.intake.Intake;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,23 +35,7 @@ public final class InputProducer implements AutoCloseable {
   /** Sends to topics by format. */
   public InputProducer(Settings settings, Map<String, String> topics) {
     this.topics = topics;
-    producer =
-        new KafkaProducer<>(
-            properties(settings), new ByteArraySerializer(), new ByteArraySerializer());
-  }
-
-  static Map<String, Object> properties(Settings settings) {
-    Map<String, Object> properties =
-        new HashMap<>(
-            Map.of(
-                ProducerConfig.COMPRESSION_TYPE_CONFIG,
-                "lz4",
-                ProducerConfig.LINGER_MS_CONFIG,
-                20,
-                ProducerConfig.BATCH_SIZE_CONFIG,
-                131_072));
-    properties.putAll(settings.kafka());
-    return properties;
+    producer = KafkaClients.producer(settings, Map.of());
   }
 
   /** The formats that a sample table is sent in. */

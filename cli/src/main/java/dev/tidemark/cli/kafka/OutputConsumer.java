@@ -22,7 +22,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Reads the committed records of the output topics from their start, in no consumer group. */
 public final class OutputConsumer implements AutoCloseable {
@@ -35,23 +34,9 @@ public final class OutputConsumer implements AutoCloseable {
 
   public OutputConsumer(Settings settings, List<Output> wanted) {
 
-    consumer =
-        new KafkaConsumer<>(
-            properties(settings), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    consumer = KafkaClients.consumer(settings, Map.of());
     wanted.forEach(output -> outputs.put(settings.get(Keys.topic(output)), output));
     assign(FIRST_ANSWER);
-  }
-
-  /** For a consumer of committed records that joins no group and creates no topic. */
-  static Map<String, Object> properties(Settings settings) {
-    Map<String, Object> properties = new HashMap<>(settings.kafka());
-    properties.remove(ConsumerConfig.GROUP_ID_CONFIG);
-    properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
-    properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-    properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
-    properties.putIfAbsent(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 30_000);
-    properties.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000);
-    return properties;
   }
 
   /**
@@ -112,10 +97,9 @@ public final class OutputConsumer implements AutoCloseable {
    */
   public void drain(Settings settings, Consumer<Outgoing> out) {
     Map<TopicPartition, Long> ends;
-    Map<String, Object> properties = new HashMap<>(settings.kafka());
-    properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_uncommitted");
     try (KafkaConsumer<byte[], byte[]> all =
-        new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+        KafkaClients.consumer(
+            settings, Map.of(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_uncommitted"))) {
       ends = all.endOffsets(partitions);
     }
     while (ends.entrySet().stream()

@@ -16,7 +16,6 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
  * Sends whole steps to an input topic. Each batch is one transaction with the time that it reaches,
@@ -33,10 +32,8 @@ public final class StepProducer implements AutoCloseable {
     this.settings = settings;
     this.topic = topic;
     group = settings.get(Keys.JOB_NAME) + "-collect-" + topic;
-    Map<String, Object> properties = InputProducer.properties(settings);
-    properties.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, group);
     producer =
-        new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
+        KafkaClients.producer(settings, Map.of(ProducerConfig.TRANSACTIONAL_ID_CONFIG, group));
   }
 
   /** Takes over from any earlier producer, and returns the time that it reached. */

@@ -8,9 +8,10 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.tidemark.cli.records.DecisionRecord;
+import dev.tidemark.job.records.DecisionRecord;
 import dev.tidemark.models.capacity.Policies;
 import dev.tidemark.models.capacity.Policy;
+import dev.tidemark.models.series.Owner;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.Collection;
@@ -42,7 +43,7 @@ public record ScaledObjects(Policies policies, String serve, String prometheus) 
 
   /** Why a pool can have none. */
   public static Optional<String> obstacle(DecisionRecord decision) {
-    DecisionRecord.WorkloadRecord workload = decision.workload();
+    Owner workload = decision.workload();
     if (workload == null
         || !KUBERNETES_NAME.matcher(workload.name()).matches()
         || !KUBERNETES_NAME.matcher(workload.namespace()).matches()) {
@@ -64,7 +65,7 @@ public record ScaledObjects(Policies policies, String serve, String prometheus) 
     StringBuilder text = new StringBuilder();
     Set<String> namespaces = new TreeSet<>();
     for (DecisionRecord decision : decisions) {
-      DecisionRecord.WorkloadRecord workload = requireNonNull(decision.workload());
+      Owner workload = requireNonNull(decision.workload());
       if (namespaces.add(workload.namespace())) {
         text.append(YAML.writeValueAsString(authentication(workload.namespace())));
       }
@@ -73,7 +74,7 @@ public record ScaledObjects(Policies policies, String serve, String prometheus) 
     return text.toString();
   }
 
-  private ObjectNode scaledObject(DecisionRecord decision, DecisionRecord.WorkloadRecord workload) {
+  private ObjectNode scaledObject(DecisionRecord decision, Owner workload) {
     Policy policy = policies.of(decision.pool());
     Policy.Limits limits = policy.limits();
     ObjectNode object = resource("ScaledObject", workload.name(), workload.namespace());
@@ -123,7 +124,7 @@ public record ScaledObjects(Policies policies, String serve, String prometheus) 
    * The CPU that pods use, counted in their requests. A pod counts once it has been ready for
    * longer than the rate's window, and none does while the last guard holds.
    */
-  private static String reactiveQuery(String pool, DecisionRecord.WorkloadRecord workload) {
+  private static String reactiveQuery(String pool, Owner workload) {
     String owner =
         workload.kind().equals("Deployment")
             ? "owner_kind=\"ReplicaSet\",owner_name=~\""

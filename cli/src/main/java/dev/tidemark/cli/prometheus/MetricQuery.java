@@ -1,6 +1,7 @@
 package dev.tidemark.cli.prometheus;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.tidemark.job.collectors.LabelMatcher;
 import dev.tidemark.job.collectors.Pick;
 import dev.tidemark.models.series.Meter;
 import java.math.BigDecimal;
@@ -8,6 +9,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * How one metric is asked for. A range query on a bare metric would repeat a pod's last value for
@@ -17,19 +21,6 @@ import java.util.Map;
  *     for the raw samples
  */
 record MetricQuery(String metric, String selector, String aggregation) {
-  private static final String CONTAINERS = "container!='',container!='POD'";
-  private static final String CPU_AND_MEMORY = "resource=~'cpu|memory'";
-
-  private static final Map<String, String> MATCHERS =
-      Map.of(
-          "container_cpu_usage_seconds_total", CONTAINERS,
-          "container_memory_working_set_bytes", CONTAINERS,
-          "container_cpu_cfs_periods_total", CONTAINERS,
-          "container_cpu_cfs_throttled_periods_total", CONTAINERS,
-          "kube_pod_container_resource_requests", CPU_AND_MEMORY,
-          "kube_pod_init_container_resource_requests", CPU_AND_MEMORY,
-          "kube_pod_container_resource_limits", "resource='cpu'",
-          "kube_pod_status_ready", "condition='true'");
 
   /**
    * For the selectors of one metric, and the namespaces of pods, which are all if there are none.
@@ -38,8 +29,8 @@ record MetricQuery(String metric, String selector, String aggregation) {
     String metric = picks.get(0).metric();
     List<String> matchers = new ArrayList<>(List.of("__name__=" + new TextNode(metric)));
     boolean ofPreset = picks.stream().noneMatch(pick -> pick.parts().isEmpty());
-    if (ofPreset && MATCHERS.containsKey(metric)) {
-      matchers.add(MATCHERS.get(metric));
+    if (ofPreset) {
+      picks.get(0).where().forEach(matcher -> sharedBy(picks, matcher).ifPresent(matchers::add));
     }
     if (picks.stream().allMatch(Pick::pod) && !namespaces.isEmpty()) {
       matchers.add("namespace=~'" + String.join("|", namespaces) + "'");
@@ -48,6 +39,24 @@ record MetricQuery(String metric, String selector, String aggregation) {
         metric,
         "{" + String.join(",", matchers) + "}",
         ofPreset ? aggregationOf(picks.get(0)) : "");
+  }
+
+  /** A condition in PromQL, widened to let through what any of the selectors takes. */
+  private static Optional<String> sharedBy(List<Pick> picks, LabelMatcher like) {
+    List<String> patterns =
+        picks.stream()
+            .flatMap(pick -> pick.where().stream())
+            .filter(
+                other -> other.label().equals(like.label()) && other.negated() == like.negated())
+            .map(other -> other.pattern().pattern())
+            .toList();
+    Set<String> distinct = new TreeSet<>(patterns);
+    return patterns.size() < picks.size() || (like.negated() && distinct.size() > 1)
+        ? Optional.empty()
+        : Optional.of(
+            like.label()
+                + (like.negated() ? "!~" : "=~")
+                + new TextNode(String.join("|", distinct)));
   }
 
   /**
@@ -70,8 +79,8 @@ record MetricQuery(String metric, String selector, String aggregation) {
    * The points from one step boundary up to another. A step's aggregate is stamped with the step's
    * start.
    */
-  List<QueryReply.Series> fetch(Retries prometheus, long from, long to, long step)
-      throws PrometheusError, InterruptedException {
+  List<QueryReply.Series> fetch(PrometheusApi prometheus, long from, long to, long step)
+      throws InterruptedException {
     if (aggregation.isEmpty()) {
       // Prometheus 2 includes the start of a range, and Prometheus 3 doesn't.
       return prometheus.get(

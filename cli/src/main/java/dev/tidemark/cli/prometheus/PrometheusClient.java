@@ -42,6 +42,8 @@ final class PrometheusClient {
   /** Longer than Prometheus' own limit of two minutes, so that its reason arrives. */
   private static final Duration TIMEOUT = Duration.ofSeconds(150);
 
+  private static final int LONGEST_RETRY_AFTER_SECONDS = 300;
+
   private static final Pattern TOO_LARGE =
       Pattern.compile("(?i)too many samples|exceed|limit|timed out|timeout|cannot select more");
 
@@ -102,8 +104,7 @@ final class PrometheusClient {
     return address;
   }
 
-  QueryReply get(String endpoint, Map<String, String> parameters)
-      throws PrometheusError, InterruptedException {
+  QueryReply get(String endpoint, Map<String, String> parameters) throws InterruptedException {
     String query =
         parameters.entrySet().stream()
             .map(
@@ -150,7 +151,7 @@ final class PrometheusClient {
         said("can't be reached: " + why + ". Check the address, and that it is running."));
   }
 
-  private QueryReply read(HttpResponse<byte[]> response) throws PrometheusError {
+  private QueryReply read(HttpResponse<byte[]> response) {
     int code = response.statusCode();
     Optional<QueryReply> reply = parsed(response.body());
     if (code == 200 && reply.isPresent() && reply.get().status.equals("success")) {
@@ -195,8 +196,13 @@ final class PrometheusClient {
           said(
               answered
                   + (code == 429 ? ": it limits the rate of requests." : ": it is unavailable.")),
-          Duration.ofSeconds(
-              NumberUtils.toInt(response.headers().firstValue("Retry-After").orElse(""))));
+          response
+              .headers()
+              .firstValue("Retry-After")
+              .map(NumberUtils::toInt)
+              .filter(seconds -> seconds > 0)
+              .map(seconds -> Duration.ofSeconds(Math.min(LONGEST_RETRY_AFTER_SECONDS, seconds)))
+              .orElse(null));
     }
     throw new PrometheusError(
         PrometheusError.Remedy.CHANGE_OPTIONS,

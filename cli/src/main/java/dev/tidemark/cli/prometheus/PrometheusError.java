@@ -6,9 +6,10 @@ import dev.tidemark.cli.terminal.Failure;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.models.series.Words;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** A request that Prometheus didn't answer with a result. */
-final class PrometheusError extends Exception {
+final class PrometheusError extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   enum Remedy {
@@ -19,14 +20,14 @@ final class PrometheusError extends Exception {
 
   final Remedy remedy;
 
-  /** The least time before the next try, by the server's wish. */
-  final Duration retryAfter;
+  /** The time before the next try, by the server's wish; null if it has none. */
+  final @Nullable Duration retryAfter;
 
   PrometheusError(Remedy remedy, String message) {
-    this(remedy, message, Duration.ZERO);
+    this(remedy, message, null);
   }
 
-  PrometheusError(Remedy remedy, String message, Duration retryAfter) {
+  PrometheusError(Remedy remedy, String message, @Nullable Duration retryAfter) {
     super(message, null, false, false);
     this.remedy = remedy;
     this.retryAfter = retryAfter;

@@ -42,7 +42,7 @@ public final class PrometheusOptions {
     }
     Duration history = Setting.durationOption("--since", since, "3660d");
     return new PrometheusSource(
-        new Retries(new PrometheusClient(url, System.getenv()), console),
+        new PrometheusApi(new PrometheusClient(url, System.getenv()), console),
         settings,
         input,
         namespaces,

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** A Prometheus that has answered, with the metrics and the history to read from it. */
 public final class PrometheusSource {
-  final Retries prometheus;
+  final PrometheusApi prometheus;
   private final Mapping mapping;
   private final List<String> namespaces;
   private final long step;
@@ -17,7 +17,7 @@ public final class PrometheusSource {
   private final long start;
 
   PrometheusSource(
-      Retries prometheus,
+      PrometheusApi prometheus,
       Settings settings,
       String input,
       List<String> namespaces,

@@ -30,7 +30,7 @@ final class StepReader {
   private static final int FIRST_STEPS = 4;
   private static final long LONGEST_PAGE = Duration.ofDays(1).toMillis();
 
-  private final Retries prometheus;
+  private final PrometheusApi prometheus;
   private final Mapping mapping;
   private final List<MetricQuery> queries;
   private final long step;
@@ -88,7 +88,8 @@ final class StepReader {
    * Begins at a step boundary. It first reads a little before that, since a rate needs its
    * counter's last value.
    */
-  StepReader(Retries prometheus, Mapping mapping, List<String> namespaces, long step, long start) {
+  StepReader(
+      PrometheusApi prometheus, Mapping mapping, List<String> namespaces, long step, long start) {
     this.prometheus = prometheus;
     this.mapping = mapping;
     this.step = step;
@@ -110,7 +111,7 @@ final class StepReader {
    * Passes on the next page, which ends at a step boundary or before it. If that fails, nothing has
    * been passed on.
    */
-  void readPage(long limit, Consumer<Sample> out) throws PrometheusError, InterruptedException {
+  void readPage(long limit, Consumer<Sample> out) throws InterruptedException {
     long end = Math.min(limit, position + pageSteps * step);
     long steps = (end - position) / step;
     long points;
@@ -139,7 +140,7 @@ final class StepReader {
   }
 
   /** Returns how many points came. */
-  private long fetch(long end) throws PrometheusError, InterruptedException {
+  private long fetch(long end) throws InterruptedException {
     feeds.values().forEach(feed -> feed.cursors.clear());
     long points = 0;
     for (MetricQuery query : queries) {

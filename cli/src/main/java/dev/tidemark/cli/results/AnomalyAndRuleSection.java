@@ -1,11 +1,11 @@
 package dev.tidemark.cli.results;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.records.AnomalyRecord;
-import dev.tidemark.cli.records.EpisodeCounts;
-import dev.tidemark.cli.records.Records;
-import dev.tidemark.cli.records.RuleBankRecord;
+import dev.tidemark.cli.dashboard.EpisodeCounts;
 import dev.tidemark.cli.terminal.Console;
+import dev.tidemark.job.records.AnomalyRecord;
+import dev.tidemark.job.records.Records;
+import dev.tidemark.job.records.RuleBankRecord;
 import dev.tidemark.models.series.Words;
 import dev.tidemark.operators.outlet.Outgoing;
 import dev.tidemark.operators.outlet.Output;

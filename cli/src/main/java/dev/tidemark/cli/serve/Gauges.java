@@ -1,17 +1,16 @@
 package dev.tidemark.cli.serve;
 
-import dev.tidemark.cli.dashboard.OpenIncidents;
 import dev.tidemark.cli.dashboard.Page;
-import dev.tidemark.cli.dashboard.PoolState;
-import dev.tidemark.cli.records.AnomalyRecord;
-import dev.tidemark.cli.records.ForecastRecord;
+import dev.tidemark.cli.latest.OpenIncidents;
+import dev.tidemark.cli.latest.PoolState;
+import dev.tidemark.job.records.AnomalyRecord;
+import dev.tidemark.job.records.ForecastRecord;
 import dev.tidemark.models.anomaly.Anomaly;
 import dev.tidemark.models.capacity.Decision;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -139,7 +138,7 @@ record Gauges(
 
   private static String[] labelsOf(AnomalyRecord first) {
     Map<String, String> labels = new TreeMap<>();
-    new TreeMap<>(Objects.requireNonNullElse(first.labels(), Map.<String, String>of()))
+    new TreeMap<>(first.labels())
         .forEach(
             (name, value) ->
                 labels.putIfAbsent("label_" + name.replaceAll("\\W", "_"), String.valueOf(value)));

@@ -1,41 +1,32 @@
 package dev.tidemark.cli.serve;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.dashboard.DashboardModel;
-import dev.tidemark.cli.dashboard.PoolState;
 import dev.tidemark.cli.dashboard.Resolution;
-import dev.tidemark.cli.kafka.DecisionArchive;
-import dev.tidemark.cli.records.DecisionRecord;
-import dev.tidemark.cli.records.ForecastRecord;
-import dev.tidemark.cli.records.Records;
+import dev.tidemark.cli.latest.LatestRecords;
+import dev.tidemark.job.records.ForecastRecord;
+import dev.tidemark.job.records.JobRecord;
+import dev.tidemark.job.records.Records;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.job.wire.BadRecord;
-import dev.tidemark.job.wire.Timestamps;
 import dev.tidemark.models.batch.Job;
 import dev.tidemark.models.capacity.Policies;
 import dev.tidemark.operators.outlet.Outgoing;
-import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The latest state of the output topics. Any thread may use it. */
 public final class LiveState {
-  private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
   private final Policies policies;
   private final long step;
-  private final ZoneId zone;
+  private final LatestRecords latest;
+  private final DecisionEndpoint decisions;
   private final DashboardModel dashboard;
   private long unreadable;
   private volatile long newest;
   private volatile boolean ready;
-  private volatile @Nullable DecisionArchive archive;
   private volatile @Nullable Replay replay;
   private volatile @Nullable Outage outage;
 
@@ -51,15 +42,20 @@ public final class LiveState {
 
   public LiveState(Settings settings) {
     policies = settings.policies();
-    zone = settings.get(Keys.ZONE);
+
     step = settings.get(Keys.STEP).toMillis();
-    dashboard = new DashboardModel(Resolution.live(settings), settings);
+    Resolution resolution = Resolution.live(settings);
+    latest = LatestRecords.of(settings, resolution.span());
+    decisions = new DecisionEndpoint(latest, settings.get(Keys.ZONE));
+    dashboard = new DashboardModel(resolution, settings, latest);
   }
 
   /** Takes a record. One that isn't Tidemark's is counted, and changes nothing else. */
   public synchronized void accept(Outgoing outgoing) {
     try {
-      dashboard.accept(outgoing);
+      JobRecord record = Records.parse(outgoing);
+      latest.accept(record, outgoing.json());
+      dashboard.accept(record, outgoing);
       newest = dashboard.newest();
     } catch (IllegalArgumentException | ArithmeticException e) {
       unreadable++;
@@ -75,8 +71,8 @@ public final class LiveState {
     return ready;
   }
 
-  public void findEarlierDecisionsIn(DecisionArchive topic) {
-    archive = topic;
+  public DecisionEndpoint decisions() {
+    return decisions;
   }
 
   public void markReplay(Replay history) {
@@ -103,56 +99,6 @@ public final class LiveState {
     return history == null || (history.synthetic && newest >= history.last)
         ? System.currentTimeMillis()
         : Math.max(history.first, newest + step);
-  }
-
-  long parseTime(String text) throws BadRecord {
-    return Timestamps.parse(text, zone, System.currentTimeMillis());
-  }
-
-  Optional<PoolState> latestDecision(String pool) {
-    return dashboard.decisions().of(pool);
-  }
-
-  /** The latest decision that is no later than a time, if it was still valid then. */
-  Optional<byte[]> decisionAt(String pool, long time) {
-    Optional<PoolState> latest = latestDecision(pool).filter(state -> state.time() <= time);
-    DecisionArchive topic = archive;
-    return latest.isPresent() || topic == null
-        ? latest.filter(state -> state.isValidAt(time)).map(PoolState::json)
-        : topic.find(pool, time);
-  }
-
-  Optional<String> whyNoDecision(String pool) {
-    return dashboard.forecasts().whyNoDecision(pool);
-  }
-
-  JsonNode poolList() {
-    long now = now();
-    Map<String, ObjectNode> rows = new TreeMap<>();
-    for (PoolState pool : dashboard.decisions().all()) {
-      DecisionRecord latest = pool.latest();
-      rows.put(
-          latest.pool(),
-          JSON.objectNode()
-              .put("pool", latest.pool())
-              .put("status", latest.status())
-              .put("units", latest.units())
-              .put("time", latest.time().toString())
-              .put("valid", pool.isValidAt(now))
-              .put("reason", latest.reason()));
-    }
-    dashboard
-        .forecasts()
-        .withoutDecisions()
-        .forEach(
-            (name, reason) ->
-                rows.put(
-                    name,
-                    JSON.objectNode()
-                        .put("pool", name)
-                        .put("status", "no-decision")
-                        .put("reason", reason)));
-    return JSON.arrayNode().addAll(rows.values());
   }
 
   synchronized ObjectNode view(int poolCharts) {
@@ -182,7 +128,7 @@ public final class LiveState {
     long now = now();
     // A forecast is exported for as long as a decision from its step would hold.
     List<ForecastRecord> fresh =
-        dashboard.forecasts().all().stream()
+        latest.forecasts().all().stream()
             .filter(
                 forecast ->
                     now
@@ -192,10 +138,10 @@ public final class LiveState {
                             .toEpochMilli())
             .toList();
     return new Gauges(
-        dashboard.decisions().all(),
+        latest.decisions().all(),
         fresh,
-        dashboard.incidents().all(),
-        dashboard.incidents().episodesByKind(),
+        latest.incidents().all(),
+        latest.incidents().episodesByKind(),
         unreadable,
         outage == null,
         now);

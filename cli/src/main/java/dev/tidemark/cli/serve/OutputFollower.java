@@ -25,7 +25,7 @@ public final class OutputFollower {
 
   public static void follow(Settings settings, LiveState state, Console console, StopSignal stop)
       throws InterruptedException {
-    state.findEarlierDecisionsIn(new DecisionArchive(settings));
+    state.decisions().findEarlierIn(new DecisionArchive(settings));
     try (OutputConsumer outputs = new OutputConsumer(settings, settings.outputs());
         TopicAdmin topics = new TopicAdmin(settings)) {
       BooleanSupplier caughtUp = outputs.skipToLatest(HISTORY, Output.DECISIONS);

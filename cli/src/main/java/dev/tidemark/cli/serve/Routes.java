@@ -3,12 +3,10 @@ package dev.tidemark.cli.serve;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.tidemark.job.wire.BadRecord;
 import java.io.BufferedWriter;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.Map;
-import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /** What each path answers, once a request has been let in. */
@@ -36,7 +34,8 @@ final class Routes {
     String name = query.getOrDefault("name", "");
     return switch (path) {
       case "/metrics" -> state.isReady() ? metrics() : STARTING;
-      case "/api/pools" -> state.isReady() ? Reply.of(state.poolList()) : STARTING;
+      case "/api/pools" ->
+          state.isReady() ? Reply.of(state.decisions().poolList(state.now())) : STARTING;
       case "/api/view" -> Reply.of(state.view(query.containsKey("brief") ? 0 : CHARTS_IN_VIEW));
       case "/api/series" ->
           state.series(name).map(Reply::of).orElse(Reply.error(404, "No such series."));
@@ -61,44 +60,12 @@ final class Routes {
         });
   }
 
-  /** Never a zero for what isn't known: an autoscaler must see an error, and fall back. */
   private Reply decision(String pool, @Nullable String time) {
     if (!state.isReady()) {
       return STARTING;
     }
-    if (time != null) {
-      return earlierDecision(pool, time);
-    }
-    return state
-        .latestDecision(pool)
-        .map(
-            latest ->
-                latest.isValidAt(state.now())
-                    ? Reply.of(latest.json())
-                    : Reply.error(
-                        503,
-                        "The last decision was valid until " + latest.latest().validUntil() + "."))
-        .orElseGet(
-            () ->
-                Reply.error(
-                    404,
-                    "No decision for this pool"
-                        + state.whyNoDecision(pool).map(reason -> ": " + reason).orElse("")
-                        + "."));
-  }
-
-  private Reply earlierDecision(String pool, String time) {
-    try {
-      return state
-          .decisionAt(pool, state.parseTime(time))
-          .map(Reply::of)
-          .orElse(
-              Reply.error(
-                  404, "The topic holds no decision for this pool that stood at that time."));
-    } catch (BadRecord e) {
-      return Reply.error(400, "The time can't be used: " + e.getMessage() + ".");
-    } catch (KafkaException e) {
-      return Reply.error(503, "Kafka isn't answering, and only it holds earlier decisions.");
-    }
+    return time == null
+        ? state.decisions().current(pool, state.now())
+        : state.decisions().earlier(pool, time);
   }
 }

@@ -8,7 +8,6 @@ import dev.tidemark.job.settings.UserError;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
@@ -28,6 +27,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.QoSHandler;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.HostPort;
 import org.eclipse.jetty.util.component.LifeCycle;
 
 /** Serves the read-only routes to those who may read them. */
@@ -97,13 +97,9 @@ public final class Server implements AutoCloseable {
   public String address() {
     InetAddress host = address.getAddress();
     return "http://"
-        + (host.isAnyLocalAddress()
-            ? "localhost"
-            : host instanceof Inet6Address
-                ? "[" + host.getHostAddress() + "]"
-                : host.getHostAddress())
-        + ":"
-        + connector.getLocalPort();
+        + new HostPort(
+            host.isAnyLocalAddress() ? "localhost" : host.getHostAddress(),
+            connector.getLocalPort());
   }
 
   private static void send(Reply reply, Request request, Response response) throws IOException {

@@ -1,5 +1,7 @@
 package dev.tidemark.cli.terminal;
 
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
 /**
  * A failure that isn't a mistake in usage, settings or input, and whose message says all there is
  * to say.
@@ -13,10 +15,7 @@ public final class Failure extends RuntimeException {
 
   /** The innermost cause, in a line. */
   public static String rootOf(Throwable failure) {
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = ExceptionUtils.getRootCause(failure);
     return root.getMessage() == null ? root.toString() : root.getMessage();
   }
 

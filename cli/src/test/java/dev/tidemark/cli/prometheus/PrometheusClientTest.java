@@ -60,11 +60,11 @@ class PrometheusClientTest {
   private QueryReply get(Map<String, String> environment, Reply... answers) throws Exception {
     replies.clear();
     replies.addAll(List.of(answers));
-    return retries(environment).get("labels", Map.of());
+    return api(environment).get("labels", Map.of());
   }
 
-  private Retries retries(Map<String, String> environment) {
-    return new Retries(
+  private PrometheusApi api(Map<String, String> environment) {
+    return new PrometheusApi(
         new PrometheusClient(
             "http://127.0.0.1:" + server.getAddress().getPort() + "/prefix", environment),
         new Console(new PrintWriter(err), new PrintWriter(err)));
@@ -77,10 +77,10 @@ class PrometheusClientTest {
             new Reply(
                 200, "{\"status\":\"success\",\"data\":[],\"warnings\":[\"a store is down\"]}"),
             new Reply(200, SUCCESS)));
-    Retries retries = retries(Map.of());
-    retries.neverGiveUp();
+    PrometheusApi api = api(Map.of());
+    api.neverGiveUp();
 
-    assertThat(retries.get("labels", Map.of()).labelValues).containsExactly("up");
+    assertThat(api.get("labels", Map.of()).labelValues).containsExactly("up");
   }
 
   @Test

@@ -5,28 +5,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tidemark.models.series.Meter;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A metric selector: it makes one metric a part of a resource.
  *
- * @param where the values that labels must have: a pattern for each, which an absent label matches
- *     as empty
  * @param parts the labels that tell its parts apart; if empty, all do
  * @param counter whether it is a running total; null to go by the collector
  * @param capacity a fixed one; empty for none
  * @param pod whether it measures a pod, which feeds only its workload
  * @param pool the one pool that it feeds; empty to go by its labels
  * @param resourceLabel a label whose value is added to the resource; empty for none
+ * @param ifAbsent what it costs when a Prometheus lacks the metric; empty if that is no loss
  */
 public record Pick(
     String metric,
-    Map<String, Pattern> where,
+    List<LabelMatcher> where,
     String resource,
     List<String> parts,
     Meter meter,
@@ -34,7 +31,8 @@ public record Pick(
     String capacity,
     boolean pod,
     String pool,
-    String resourceLabel)
+    String resourceLabel,
+    String ifAbsent)
     implements Serializable {
   /** These tell apart the replicas of a Prometheus, which send copies of one series. */
   private static final Set<String> REPLICA_LABELS =
@@ -44,9 +42,13 @@ public record Pick(
     return resourceLabel.isEmpty() ? resource : resource + seen.label(resourceLabel);
   }
 
+  Pick orElse(String loss) {
+    return new Pick(
+        metric, where, resource, parts, meter, counter, capacity, pod, pool, resourceLabel, loss);
+  }
+
   boolean matches(Metric seen) {
-    return where.entrySet().stream()
-        .allMatch(label -> label.getValue().matcher(seen.label(label.getKey())).matches());
+    return where.stream().allMatch(matcher -> matcher.matches(seen));
   }
 
   /**

@@ -1,12 +1,13 @@
 package dev.tidemark.job.collectors;
 
+import static dev.tidemark.job.collectors.LabelMatcher.is;
+import static dev.tidemark.job.collectors.LabelMatcher.isNot;
+
 import dev.tidemark.models.series.Meter;
 import dev.tidemark.models.series.Meter.Role;
 import dev.tidemark.models.series.SeriesKey;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
+import org.apache.commons.lang3.ArrayUtils;
 
 /**
  * The mapping presets: metric selectors that need no settings. A host's CPU is a percentage, a
@@ -22,64 +23,73 @@ public final class Presets {
   private static final Meter AVAILABLE =
       new Meter(new Meter.Line(-1, 0), NOTHING, false, false, 0, 2, Role.PART);
 
-  /** Not the file systems that are in memory, read-only or a container's. */
-  private static final String DISK_TYPES =
-      "(?!(tmpfs|devtmpfs|devfs|ramfs|overlay|aufs|squashfs|iso9660|nsfs|autofs|efivarfs|fuse\\..*)$).*";
+  /** File systems that are in memory, read-only or a container's. */
+  private static final String VIRTUAL_DISKS =
+      "tmpfs|devtmpfs|devfs|ramfs|overlay|aufs|squashfs|iso9660|nsfs|autofs|efivarfs|fuse\\..*";
 
-  /** Nor the mounts that come and go with pods and sessions. */
-  private static final String MOUNT_POINTS =
-      "(?!/(run|proc|sys|dev|snap)(/|$)|/var/lib/(kubelet|docker|containerd|containers)/|/etc/(hosts|hostname|resolv\\.conf)$).+";
-
-  private static final String NOT_PAUSE = "(?!POD$).+";
-  private static final String NOT_IDLE = "(?!idle$).+";
+  /** No mount point, or one that comes and goes with pods and sessions. */
+  private static final String PASSING_MOUNTS =
+      "|/(run|proc|sys|dev|snap)(/.*)?|/var/lib/(kubelet|docker|containerd|containers)/.*|/etc/(hosts|hostname|resolv\\.conf)";
 
   /** cAdvisor also reports each pod's own cgroup and its pause container. */
-  private static final Map<String, String> CONTAINERS = Map.of("container", NOT_PAUSE, "pod", ".+");
+  private static final LabelMatcher[] CONTAINERS = {isNot("container", "|POD"), isNot("pod", "")};
 
-  private static final Map<String, String> OTLP_CONTAINERS =
-      Map.of("k8s.container.name", ".+", "k8s.pod.name", ".+");
+  private static final LabelMatcher[] OTLP_CONTAINERS = {
+    isNot("k8s.container.name", ""), isNot("k8s.pod.name", "")
+  };
 
   /** A pod without an owner has the kind &lt;none&gt;, or none. */
-  private static final Map<String, String> CONTROLLERS =
-      Map.of("owner_kind", "\\w+", "owner_is_controller", "true|");
+  private static final LabelMatcher[] CONTROLLERS = {
+    is("owner_kind", "\\w+"), is("owner_is_controller", "true|")
+  };
+
+  // Only these labels make parts, so that a second scraper's copy counts once.
+  private static final List<String> POD_PARTS = List.of("container", "k8s.container.name", "cpu");
+  private static final List<String> HOST_PARTS =
+      List.of("cpu", "cpu.logical_number", "state", "mode", "cpu.mode");
+
+  private static final String FROM_CADVISOR = ". It comes from the kubelet's /metrics/cadvisor";
 
   public static final List<Pick> HOSTS =
       List.of(
-          host("system.cpu.time", "cpu", "state", "idle", Meter.share(NOTHING, SAME, 0)),
-          host("system.cpu.time", "cpu", "state", NOT_IDLE, Meter.share(SAME, SAME, 0)),
-          host("system.cpu.time", "cpu", "cpu.mode", "idle", Meter.share(NOTHING, SAME, 0)),
-          host("system.cpu.time", "cpu", "cpu.mode", NOT_IDLE, Meter.share(SAME, SAME, 0)),
+          host("system.cpu.time", "cpu", Meter.share(NOTHING, SAME, 0), is("state", "idle")),
+          host("system.cpu.time", "cpu", Meter.share(SAME, SAME, 0), isNot("state", "|idle")),
+          host("system.cpu.time", "cpu", Meter.share(NOTHING, SAME, 0), is("cpu.mode", "idle")),
+          host("system.cpu.time", "cpu", Meter.share(SAME, SAME, 0), isNot("cpu.mode", "|idle")),
           host(
               "system.cpu.utilization",
               "cpu",
-              "state",
-              "idle",
-              Meter.share(new Meter.Line(-1, 1), ONE, 1)),
-          host("system.memory.usage", "memory", "state", "used", USED),
+              Meter.share(new Meter.Line(-1, 1), ONE, 1),
+              is("state", "idle")),
+          host("system.memory.usage", "memory", USED, is("state", "used")),
           // The slabs are already among the used and the cached.
           host(
               "system.memory.usage",
               "memory",
-              "state",
-              "free|buffered|cached|inactive",
-              Meter.CAPACITY),
+              Meter.CAPACITY,
+              is("state", "free|buffered|cached|inactive")),
           // Since collector 0.137 the used includes some of the cached, so the states add up to too
           // much.
           host("system.memory.limit", "memory", Meter.of(Role.TOTAL)),
           host(
               "cpu.usage_idle",
               "cpu",
+              Meter.share(REST_OF_HUNDRED, HUNDRED, 0),
+              is("cpu", "cpu-total|")),
+          host(
+              "cpu.usage_idle",
               "cpu",
-              "cpu-total|",
-              Meter.share(REST_OF_HUNDRED, HUNDRED, 0)),
-          host("cpu.usage_idle", "cpu", "cpu", "cpu\\d+", Meter.share(REST_OF_HUNDRED, HUNDRED, 1)),
+              Meter.share(REST_OF_HUNDRED, HUNDRED, 1),
+              is("cpu", "cpu\\d+")),
           host("mem.used", "memory", Meter.PLAIN),
           host("mem.total", "memory", Meter.CAPACITY),
           host("mem.used_percent", "memory", Meter.share(SAME, HUNDRED, 1)),
-          host("node_cpu_seconds_total", "cpu", "mode", "idle", Meter.share(NOTHING, SAME, 0)),
-          host("node_cpu_seconds_total", "cpu", "mode", NOT_IDLE, Meter.share(SAME, SAME, 0)),
-          host("node_memory_MemTotal_bytes", "memory", USED),
-          host("node_memory_MemAvailable_bytes", "memory", AVAILABLE),
+          host("node_cpu_seconds_total", "cpu", Meter.share(NOTHING, SAME, 0), is("mode", "idle"))
+              .orElse("hosts have no CPU series"),
+          host("node_cpu_seconds_total", "cpu", Meter.share(SAME, SAME, 0), isNot("mode", "|idle")),
+          host("node_memory_MemTotal_bytes", "memory", USED).orElse("hosts have no memory series"),
+          host("node_memory_MemAvailable_bytes", "memory", AVAILABLE)
+              .orElse("hosts have no memory series"),
           host("system.cpu.total.norm.pct", "cpu", Meter.share(SAME, ONE, 0)),
           host(
               "system.cpu.total.pct",
@@ -89,67 +99,69 @@ public final class Presets {
           host("system.memory.actual.used.bytes", "memory", Meter.PLAIN),
           host("system.memory.total", "memory", Meter.CAPACITY),
           host("system.memory.actual.used.pct", "memory", Meter.share(SAME, ONE, 1)),
-          disk("system.filesystem.usage", "mountpoint", "type", Map.of("state", "used"), USED),
+          disk("system.filesystem.usage", "mountpoint", "type", USED, is("state", "used")),
           disk(
-              "system.filesystem.usage",
-              "mountpoint",
-              "type",
-              Map.of("state", "free"),
-              Meter.CAPACITY),
-          disk("disk.used", "path", "fstype", Map.of(), USED),
-          disk("disk.free", "path", "fstype", Map.of(), Meter.CAPACITY),
-          disk("disk.used_percent", "path", "fstype", Map.of(), Meter.share(SAME, HUNDRED, 1)),
-          disk("node_filesystem_size_bytes", "mountpoint", "fstype", Map.of(), USED),
-          disk("node_filesystem_avail_bytes", "mountpoint", "fstype", Map.of(), AVAILABLE),
+              "system.filesystem.usage", "mountpoint", "type", Meter.CAPACITY, is("state", "free")),
+          disk("disk.used", "path", "fstype", USED),
+          disk("disk.free", "path", "fstype", Meter.CAPACITY),
+          disk("disk.used_percent", "path", "fstype", Meter.share(SAME, HUNDRED, 1)),
+          disk("node_filesystem_size_bytes", "mountpoint", "fstype", USED),
+          disk("node_filesystem_avail_bytes", "mountpoint", "fstype", AVAILABLE),
           disk(
               "system.filesystem.used.bytes",
               "system.filesystem.mount_point",
               "system.filesystem.type",
-              Map.of(),
               USED),
           disk(
               "system.filesystem.available",
               "system.filesystem.mount_point",
               "system.filesystem.type",
-              Map.of(),
               Meter.CAPACITY));
 
   public static final List<Pick> KUBERNETES =
       List.of(
-          pod("container.cpu.usage", "cpu", OTLP_CONTAINERS, use(-2)),
-          pod("container.cpu.time", "cpu", OTLP_CONTAINERS, use(-1)),
-          pod("container.memory.working_set", "memory", OTLP_CONTAINERS, use(-1)),
-          pod("k8s.pod.cpu.usage", "cpu", Map.of(), Meter.PLAIN),
-          pod("k8s.pod.cpu.time", "cpu", Map.of(), use(1)),
-          pod("k8s.pod.memory.working_set", "memory", Map.of(), Meter.PLAIN),
-          pod("k8s.container.cpu_request", "cpu", Map.of(), Meter.CAPACITY),
-          pod("k8s.container.memory_request", "memory", Map.of(), Meter.CAPACITY),
-          pod("k8s.container.cpu_limit", "cpu", Map.of(), Meter.of(Role.LIMIT)),
-          pod("k8s.container.ready", "cpu", Map.of(), Meter.of(Role.READY)),
+          pod("container.cpu.usage", "cpu", use(-2), OTLP_CONTAINERS),
+          pod("container.cpu.time", "cpu", use(-1), OTLP_CONTAINERS),
+          pod("container.memory.working_set", "memory", use(-1), OTLP_CONTAINERS),
+          pod("k8s.pod.cpu.usage", "cpu", Meter.PLAIN),
+          pod("k8s.pod.cpu.time", "cpu", use(1)),
+          pod("k8s.pod.memory.working_set", "memory", Meter.PLAIN),
+          pod("k8s.container.cpu_request", "cpu", Meter.CAPACITY),
+          pod("k8s.container.memory_request", "memory", Meter.CAPACITY),
+          pod("k8s.container.cpu_limit", "cpu", Meter.of(Role.LIMIT)),
+          pod("k8s.container.ready", "cpu", Meter.of(Role.READY)),
           // The kubelet sends CPU from two endpoints, and only cAdvisor's has the label cpu.
           pod(
               "container_cpu_usage_seconds_total",
               "cpu",
-              Map.of("container", NOT_PAUSE, "pod", ".+", "cpu", ".+"),
-              use(2)),
-          pod("container_cpu_usage_seconds_total", "cpu", CONTAINERS, use(3)),
-          pod("container_memory_working_set_bytes", "memory", CONTAINERS, use(2)),
-          pod("container_cpu_cfs_periods_total", "cpu", CONTAINERS, Meter.of(Role.PERIODS)),
+              use(2),
+              ArrayUtils.add(CONTAINERS, isNot("cpu", ""))),
+          pod("container_cpu_usage_seconds_total", "cpu", use(3), CONTAINERS)
+              .orElse("pods get no decisions" + FROM_CADVISOR),
+          pod("container_memory_working_set_bytes", "memory", use(2), CONTAINERS)
+              .orElse("there is no advice on memory" + FROM_CADVISOR),
+          pod("container_cpu_cfs_periods_total", "cpu", Meter.of(Role.PERIODS), CONTAINERS),
           pod(
-              "container_cpu_cfs_throttled_periods_total",
-              "cpu",
-              CONTAINERS,
-              Meter.of(Role.THROTTLED_PERIODS)),
-          ofResource("kube_pod_container_resource_requests", "cpu", Meter.CAPACITY),
+                  "container_cpu_cfs_throttled_periods_total",
+                  "cpu",
+                  Meter.of(Role.THROTTLED_PERIODS),
+                  CONTAINERS)
+              .orElse("saturation is told from CPU limits alone"),
+          ofResource("kube_pod_container_resource_requests", "cpu", Meter.CAPACITY)
+              .orElse(
+                  "pods get no decisions unless capacity.unit is set. It comes from kube-state-metrics 2"),
           ofResource("kube_pod_container_resource_requests", "memory", Meter.CAPACITY),
           ofResource(
               "kube_pod_init_container_resource_requests", "cpu", Meter.of(Role.INIT_REQUEST)),
           ofResource(
               "kube_pod_init_container_resource_requests", "memory", Meter.of(Role.INIT_REQUEST)),
           ofResource("kube_pod_container_resource_limits", "cpu", Meter.of(Role.LIMIT)),
-          pod("kube_pod_status_ready", "cpu", Map.of("condition", "true"), Meter.of(Role.READY)),
-          pod("kube_pod_owner", "cpu", CONTROLLERS, Meter.of(Role.OWNER)),
-          pod("kube_pod_owner", "memory", CONTROLLERS, Meter.of(Role.OWNER)));
+          pod("kube_pod_status_ready", "cpu", Meter.of(Role.READY), is("condition", "true"))
+              .orElse("starting pods are told by their use alone"),
+          pod("kube_pod_owner", "cpu", Meter.of(Role.OWNER), CONTROLLERS)
+              .orElse(
+                  "workloads are guessed from pods' names, and a DaemonSet can't be told apart"),
+          pod("kube_pod_owner", "memory", Meter.of(Role.OWNER), CONTROLLERS));
 
   private Presets() {}
 
@@ -158,61 +170,25 @@ public final class Presets {
   }
 
   private static Pick ofResource(String metric, String resource, Meter meter) {
-    return pod(metric, resource, Map.of("resource", resource), meter);
-  }
-
-  private static Pick host(String metric, String resource, Meter meter) {
-    return pick(metric, resource, Map.of(), meter, false);
-  }
-
-  private static Pick host(
-      String metric, String resource, String label, String pattern, Meter meter) {
-    return pick(metric, resource, Map.of(label, pattern), meter, false);
+    return pod(metric, resource, meter, is("resource", resource));
   }
 
   private static Pick disk(
-      String metric, String mountLabel, String typeLabel, Map<String, String> where, Meter meter) {
-    Map<String, String> all = new HashMap<>(where);
-    all.put(mountLabel, MOUNT_POINTS);
-    all.put(typeLabel, DISK_TYPES);
+      String metric, String mountLabel, String typeLabel, Meter meter, LabelMatcher... where) {
+    List<LabelMatcher> all =
+        List.of(
+            ArrayUtils.addAll(
+                where, isNot(mountLabel, PASSING_MOUNTS), isNot(typeLabel, VIRTUAL_DISKS)));
     return new Pick(
-        metric,
-        patterns(all),
-        SeriesKey.DISK,
-        List.of("state"),
-        meter,
-        false,
-        "",
-        false,
-        "",
-        mountLabel);
+        metric, all, SeriesKey.DISK, List.of("state"), meter, false, "", false, "", mountLabel, "");
   }
 
-  private static Map<String, Pattern> patterns(Map<String, String> where) {
-    Map<String, Pattern> patterns = new HashMap<>();
-    where.forEach((label, pattern) -> patterns.put(label, Pattern.compile(pattern)));
-    return patterns;
-  }
-
-  private static Pick pod(String metric, String resource, Map<String, String> where, Meter meter) {
-    return pick(metric, resource, where, meter, true);
-  }
-
-  /** Only these labels make parts, so that a second scraper's copy counts once. */
-  private static Pick pick(
-      String metric, String resource, Map<String, String> where, Meter meter, boolean pod) {
+  private static Pick host(String metric, String resource, Meter meter, LabelMatcher... where) {
     return new Pick(
-        metric,
-        patterns(where),
-        resource,
-        pod
-            ? List.of("container", "k8s.container.name", "cpu")
-            : List.of("cpu", "cpu.logical_number", "state", "mode", "cpu.mode"),
-        meter,
-        null,
-        "",
-        pod,
-        "",
-        "");
+        metric, List.of(where), resource, HOST_PARTS, meter, null, "", false, "", "", "");
+  }
+
+  private static Pick pod(String metric, String resource, Meter meter, LabelMatcher... where) {
+    return new Pick(metric, List.of(where), resource, POD_PARTS, meter, null, "", true, "", "", "");
   }
 }

@@ -1,7 +1,7 @@
 package dev.tidemark.job.graph;
 
+import dev.tidemark.job.records.AnomalyRecord;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.job.wire.AnomalyJson;
 import dev.tidemark.models.anomaly.Anomaly;
 import dev.tidemark.models.anomaly.Finding;
 import dev.tidemark.models.calibration.Forecast;
@@ -68,7 +68,7 @@ final class AnomalyStage {
                     Finding::end,
                     Formats.INCIDENTS,
                     budget));
-    outputs.write("anomalies", grouped, AnomalyJson::write);
+    outputs.write("anomalies", grouped, AnomalyRecord::write);
   }
 
   private static DataStream<Finding> findings(

@@ -1,9 +1,10 @@
 package dev.tidemark.job.graph;
 
+import dev.tidemark.job.records.DecisionRecord;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.job.wire.DecisionJson;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.capacity.Decision;
+import dev.tidemark.models.capacity.Policies;
 import dev.tidemark.models.pipeline.PoolSumFunction;
 import dev.tidemark.models.pipeline.Routing;
 import dev.tidemark.models.series.Reading;
@@ -40,7 +41,11 @@ final class CapacityStage {
                 Routing::poolKey,
                 Formats.DECISION.type(Decision.class),
                 new DecideOperator(settings.pipeline(), settings.heapBudget()));
-    outputs.write("decisions", decisions, new DecisionJson(settings.policies())::write);
+    Policies policies = settings.policies();
+    outputs.write(
+        "decisions",
+        decisions,
+        decision -> DecisionRecord.write(decision, policies.of(decision.pool())));
     return decisions;
   }
 }

@@ -1,9 +1,9 @@
 package dev.tidemark.job.graph;
 
 import dev.tidemark.job.racann.Libraries;
+import dev.tidemark.job.records.ForecastWriter;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.job.wire.ForecastJson;
 import dev.tidemark.models.calibration.Calibrator;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.calibration.PastErrors;
@@ -87,7 +87,7 @@ final class ForecastStage {
             "wanted forecasts",
             forecasts,
             forecast -> kinds.contains(forecast.reading().series().kind())),
-        new ForecastJson(settings.get(Keys.QUANTILES), settings.horizons(), settings.policies())
+        ForecastWriter.of(settings.get(Keys.QUANTILES), settings.horizons(), settings.policies())
             ::write);
     return forecasts;
   }

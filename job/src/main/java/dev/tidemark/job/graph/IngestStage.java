@@ -2,9 +2,9 @@ package dev.tidemark.job.graph;
 
 import dev.tidemark.job.calendar.CalendarLookup;
 import dev.tidemark.job.calendar.LiveCalendar;
+import dev.tidemark.job.records.RejectedRecord;
 import dev.tidemark.job.settings.CalendarKeys;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.job.wire.RejectedJson;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.operators.forecast.ResampleOperator;
 import dev.tidemark.operators.intake.Intake;
@@ -48,7 +48,7 @@ record IngestStage(DataStream<Reading> readings, DataStream<Intake> jobsAndQuote
                       input,
                       triaged
                           .getSideOutput(Triage.REJECTED)
-                          .map(RejectedJson::write, OutputUnion.TYPE))
+                          .map(RejectedRecord::write, OutputUnion.TYPE))
                   .rebalance());
         });
     SingleOutputStreamOperator<Reading> readings =
@@ -60,7 +60,7 @@ record IngestStage(DataStream<Reading> readings, DataStream<Intake> jobsAndQuote
                 Formats.READING.type(Reading.class),
                 new ResampleOperator(
                     settings.pipeline(), settings.pinned(), settings.heapBudget()));
-    outputs.write("late", readings.getSideOutput(ClosingOperator.LATE), RejectedJson::write);
+    outputs.write("late", readings.getSideOutput(ClosingOperator.LATE), RejectedRecord::write);
     return new IngestStage(underCalendar(settings, readings, changes), OperatorSpec.union(batch));
   }
 

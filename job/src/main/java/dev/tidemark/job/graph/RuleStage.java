@@ -1,9 +1,9 @@
 package dev.tidemark.job.graph;
 
+import dev.tidemark.job.records.RuleBankRecord;
 import dev.tidemark.job.settings.InsightKeys;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.job.wire.BankJson;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.rules.Bank;
 import dev.tidemark.operators.rules.RuleOperator;
@@ -23,6 +23,6 @@ final class RuleStage {
                 forecast -> Bank.id(forecast.reading().series().resource(), forecast.context()),
                 Formats.BANK.type(Bank.class),
                 new RuleOperator(InsightKeys.thresholds(settings), settings.get(Keys.ZONE)));
-    outputs.write("rules", banks, BankJson::write);
+    outputs.write("rules", banks, RuleBankRecord::write);
   }
 }

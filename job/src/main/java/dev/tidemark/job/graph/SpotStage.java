@@ -1,7 +1,7 @@
 package dev.tidemark.job.graph;
 
-import dev.tidemark.job.wire.AllocationJson;
-import dev.tidemark.job.wire.RejectedJson;
+import dev.tidemark.job.records.AllocationRecord;
+import dev.tidemark.job.records.RejectedRecord;
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.capacity.Decision;
 import dev.tidemark.models.numeric.Curves;
@@ -40,7 +40,7 @@ final class SpotStage {
                 intake -> KEY,
                 Formats.READING.type(Reading.class),
                 new ArrivalsOperator(catalogue));
-    outputs.write("late-jobs", arrivals.getSideOutput(ClosingOperator.LATE), RejectedJson::write);
+    outputs.write("late-jobs", arrivals.getSideOutput(ClosingOperator.LATE), RejectedRecord::write);
   }
 
   DataStream<Reading> arrivals() {
@@ -75,7 +75,7 @@ final class SpotStage {
                 news -> KEY,
                 Formats.ALLOCATION.type(Allocation.class),
                 new AllocateOperator(catalogue));
-    outputs.write("allocations", allocations, AllocationJson::write);
+    outputs.write("allocations", allocations, AllocationRecord::write);
     return allocations;
   }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.job.settings;
 
+import dev.tidemark.job.collectors.LabelMatcher;
 import dev.tidemark.job.collectors.Mapping;
 import dev.tidemark.job.collectors.Pick;
 import dev.tidemark.job.collectors.Presets;
@@ -7,9 +8,7 @@ import dev.tidemark.job.collectors.Producer;
 import dev.tidemark.models.series.Meter;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -57,7 +56,7 @@ public final class MappingKeys {
   private static final Setting<String> RESOURCE =
       DECLARED.declare(
           METRICS + "resource", "", Parsers::glob, "Its resource. By default the metric's name.");
-  private static final Setting<Map<String, Pattern>> WHERE =
+  private static final Setting<List<LabelMatcher>> WHERE =
       DECLARED.declare(
           METRICS + "where",
           "",
@@ -100,11 +99,6 @@ public final class MappingKeys {
 
   /** An input's mapping, for a collector's records. */
   public static Mapping mapping(Settings settings, String input, Producer producer) {
-    return mapping(settings, input, producer, "hosts");
-  }
-
-  /** The same, with a preset for an input whose settings select no metrics. */
-  public static Mapping mapping(Settings settings, String input, Producer producer, String preset) {
     List<Pick> picks = new ArrayList<>();
     for (String item : settings.namesUnder("inputs." + input + ".mapping.metrics.")) {
       picks.add(pick(settings, input, item));
@@ -113,7 +107,7 @@ public final class MappingKeys {
         settings
             .find(PRESET.of(input))
             .or(() -> settings.find(SHORT.of(input)))
-            .orElse(picks.isEmpty() ? preset : "");
+            .orElse(picks.isEmpty() ? SHORT.fallback() : "");
     picks.addAll(presets.contains("hosts") ? Presets.HOSTS : List.of());
     picks.addAll(presets.contains("kubernetes") ? Presets.KUBERNETES : List.of());
     return new Mapping(
@@ -132,7 +126,7 @@ public final class MappingKeys {
                 () -> new UserError("Setting " + METRIC.of(input, item).key() + " is missing."));
     return new Pick(
         metric,
-        settings.find(WHERE.of(input, item)).orElse(Map.of()),
+        settings.find(WHERE.of(input, item)).orElse(List.of()),
         settings.find(RESOURCE.of(input, item)).orElse(metric),
         List.of(),
         new Meter(
@@ -147,6 +141,7 @@ public final class MappingKeys {
         settings.find(CAPACITY.of(input, item)).map(String::valueOf).orElse(""),
         Boolean.parseBoolean(settings.get(PER_POD.of(input, item))),
         settings.find(ITEM_POOL.of(input, item)).orElse(""),
+        "",
         "");
   }
 
@@ -154,22 +149,18 @@ public final class MappingKeys {
     return Arrays.stream(text.split("[,/]", -1)).map(String::strip).map(Parsers::glob).toList();
   }
 
-  private static Map<String, Pattern> conditions(String text) {
-    Map<String, String> patterns = new HashMap<>();
-    for (String condition : text.split(",", -1)) {
-      Matcher sides = Pattern.compile("\\s*([^!=\\s]+)\\s*(!?)=\\s*(.*?)\\s*").matcher(condition);
-      if (!sides.matches()) {
-        throw Parsers.expected("label=value or label!=value", condition);
-      }
-      patterns.merge(
-          sides.group(1),
-          (sides.group(2).isEmpty() ? "(?=" : "(?!") + Pattern.quote(sides.group(3)) + "$)",
-          String::concat);
+  private static List<LabelMatcher> conditions(String text) {
+    return Arrays.stream(text.split(",", -1)).map(MappingKeys::condition).toList();
+  }
+
+  private static LabelMatcher condition(String text) {
+    Matcher sides = Pattern.compile("\\s*([^!=\\s]+)\\s*(!?)=\\s*(.*?)\\s*").matcher(text);
+    if (!sides.matches()) {
+      throw Parsers.expected("label=value or label!=value", text);
     }
-    return patterns.entrySet().stream()
-        .collect(
-            Collectors.toMap(
-                Map.Entry::getKey,
-                label -> Pattern.compile(label.getValue() + ".*", Pattern.DOTALL)));
+    return new LabelMatcher(
+        sides.group(1),
+        Pattern.compile(sides.group(3), Pattern.LITERAL),
+        !sides.group(2).isEmpty());
   }
 }

@@ -3,19 +3,14 @@ package dev.tidemark.job.wire;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import dev.tidemark.models.series.Context;
-import dev.tidemark.models.series.Owner;
-import dev.tidemark.models.series.SeriesKey;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
-import org.jspecify.annotations.Nullable;
 
 /** What all of the job's JSON records have in common. */
 public final class Json {
@@ -45,38 +40,8 @@ public final class Json {
     return bytes.toByteArray();
   }
 
-  static void series(JsonGenerator json, SeriesKey series) throws IOException {
-    json.writeStringField(series.kind().label(), series.name());
-    json.writeStringField("resource", series.resource());
-  }
-
   static void time(JsonGenerator json, String name, long time) throws IOException {
     json.writeStringField(name, Instant.ofEpochMilli(time).toString());
-  }
-
-  static void context(JsonGenerator json, Context context) throws IOException {
-    json.writeObjectFieldStart("context");
-    json.writeNumberField("month", context.month().getValue());
-    json.writeStringField("weekday", context.weekday().name());
-    json.writeEndObject();
-  }
-
-  /** Left out unless the pool is one workload. */
-  static void workload(JsonGenerator json, @Nullable Owner owner) throws IOException {
-    if (owner != null && !owner.name().isEmpty() && !owner.namespace().isEmpty()) {
-      json.writeObjectFieldStart("workload");
-      for (Map.Entry<String, String> field :
-          List.of(
-              Map.entry("kind", owner.kind()),
-              Map.entry("namespace", owner.namespace()),
-              Map.entry("name", owner.name()),
-              Map.entry("cluster", owner.cluster()))) {
-        if (!field.getValue().isEmpty()) {
-          json.writeStringField(field.getKey(), field.getValue());
-        }
-      }
-      json.writeEndObject();
-    }
   }
 
   static void labels(JsonGenerator json, Map<String, String> labels) throws IOException {
@@ -89,17 +54,12 @@ public final class Json {
     }
   }
 
-  static void number(JsonGenerator json, String name, double value) throws IOException {
-    json.writeFieldName(name);
-    number(json, value);
-  }
-
   /**
    * Writes the text that {@link Double#toString} gives the rounded value. A forecast has dozens of
    * numbers, and finding a double's shortest digits would cost a tenth of the whole job, so the six
    * are written as they are.
    */
-  static void number(JsonGenerator json, double value) throws IOException {
+  public static void number(JsonGenerator json, double value) throws IOException {
     double size = Math.abs(value);
     if (!(size >= 1e-3 && size < 999_999)) {
       json.writeNumber(round(value));
@@ -133,7 +93,8 @@ public final class Json {
 
   static void numberIfKnown(JsonGenerator json, String name, double value) throws IOException {
     if (Double.isFinite(value)) {
-      number(json, name, value);
+      json.writeFieldName(name);
+      number(json, value);
     }
   }
 

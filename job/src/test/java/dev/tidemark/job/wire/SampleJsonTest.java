@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tidemark.job.records.ForecastRecord;
+import dev.tidemark.job.records.RejectedRecord;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
@@ -107,7 +109,7 @@ class SampleJsonTest {
       }
       Intake intake = read(bytes);
       accepted += intake instanceof Intake.Accepted ? 1 : 0;
-      assertThat(json.readTree(RejectedJson.write(intake).json()).at("/source/offset").asInt())
+      assertThat(json.readTree(RejectedRecord.write(intake).json()).at("/source/offset").asInt())
           .isEqualTo(7);
     }
     assertThat(accepted).isBetween(100, 10_000);
@@ -134,14 +136,16 @@ class SampleJsonTest {
                 .limit(20_000))
         .forEach(
             value ->
-                assertThat(new String(Json.object(json -> Json.number(json, "n", value)), UTF_8))
+                assertThat(
+                        new String(
+                            Json.object(json -> Json.numberIfKnown(json, "n", value)), UTF_8))
                     .isEqualTo("{\"n\":" + Json.round(value) + "}"));
   }
 
   @ParameterizedTest
   @CsvSource({"0.5,p50", "0.02,p02", "0.999,p999", "0.001,p001", "0.0001,p0001"})
   void aLevelNamesItsField(double level, String field) {
-    assertThat(ForecastJson.field(level)).isEqualTo(field);
+    assertThat(ForecastRecord.field(level)).isEqualTo(field);
   }
 
   private static byte[] record(String timestamp, String value) {

@@ -9,9 +9,9 @@ import dev.tidemark.cli.serve.LiveState;
 import dev.tidemark.cli.serve.Server;
 import dev.tidemark.cli.terminal.BackgroundTask;
 import dev.tidemark.cli.terminal.Failure;
+import dev.tidemark.job.records.ForecastRecord;
 import dev.tidemark.job.settings.Keys;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.job.wire.ForecastJson;
 import dev.tidemark.operators.outlet.Outgoing;
 import dev.tidemark.operators.outlet.Output;
 import java.io.IOException;
@@ -98,7 +98,7 @@ public final class ServeLatency {
             record.withArrayProperty("forecast").addObject().put("horizon", horizon.toString());
         settings
             .get(Keys.QUANTILES)
-            .forEach(level -> point.put(ForecastJson.field(level), 1.234 + level));
+            .forEach(level -> point.put(ForecastRecord.field(level), 1.234 + level));
       }
       List.of("cpu", "memory")
           .forEach(resource -> accept(state, Output.FORECASTS, record.put("resource", resource)));

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.results.Section;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Table;
-import dev.tidemark.job.wire.ForecastJson;
+import dev.tidemark.job.records.ForecastRecord;
 import dev.tidemark.models.rules.Bank;
 import dev.tidemark.models.series.Words;
 import java.time.Duration;
@@ -69,7 +69,7 @@ public final class Comparison implements Section {
         "%n%s ahead. Loss is pinball loss over naive's; MAE and RMSE are shares of capacity, or of the week's peak.",
         Table.duration(horizon));
     List<String> headings = new ArrayList<>(List.of("model", "loss", "MAE", "RMSE"));
-    slas().forEach(level -> headings.add("SLA " + ForecastJson.field(levels.get(level))));
+    slas().forEach(level -> headings.add("SLA " + ForecastRecord.field(levels.get(level))));
     headings.add("seconds");
     Table table = new Table(headings);
     Table contexts = new Table(List.of("model and context", "loss", "MAE", "RMSE"));

@@ -14,9 +14,9 @@ import dev.tidemark.models.capacity.RequestAdvisor;
 import dev.tidemark.models.numeric.Curves;
 import dev.tidemark.models.numeric.DecayingHistogram;
 import dev.tidemark.models.series.Kind;
-import dev.tidemark.models.series.Lifetime;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
+import dev.tidemark.models.series.Steps;
 import dev.tidemark.models.simulation.InMemoryPipeline;
 import java.time.Duration;
 import java.util.Arrays;
@@ -80,7 +80,7 @@ public final class RequestComparison {
     long step = settings.get(Keys.STEP).toMillis();
     try (Progress progress = console.progress("Forecasting", table.size())) {
       for (int from = 0; from < table.size(); ) {
-        int to = table.countBefore(Lifetime.stepEnd(table.time(from), step) + 1);
+        int to = table.countBefore(Steps.endOf(table.time(from), step) + 1);
         pipeline
             .advance(table.time(from), IntStream.range(from, to).mapToObj(table::sample).toList())
             .forecasts()

@@ -2,9 +2,9 @@ package dev.tidemark.models.anomaly;
 
 import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.series.Kind;
-import dev.tidemark.models.series.Lifetime;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
+import dev.tidemark.models.series.Steps;
 import dev.tidemark.models.storage.Lists;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -23,7 +23,7 @@ public record Finding(long end, @Nullable Anomaly anomaly, @Nullable Headcount h
   record Headcount(String pool, int members, int missing) {}
 
   public static Finding of(Anomaly anomaly, long stepLength) {
-    return new Finding(Lifetime.stepEnd(anomaly.time(), stepLength), anomaly, null);
+    return new Finding(Steps.endOf(anomaly.time(), stepLength), anomaly, null);
   }
 
   /** Whether it is a pool's work, which moves to the others when a member is removed on purpose. */

@@ -1,6 +1,7 @@
 package dev.tidemark.models.anomaly;
 
 import dev.tidemark.models.calibration.Forecast;
+import dev.tidemark.models.series.Context;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Words;
 import dev.tidemark.models.storage.Lists;
@@ -49,7 +50,8 @@ final class NoveltyDetector implements SplitState<PastExtremes> {
     float least =
         (float)
             (vigilance.leastDeviation() * (Double.isNaN(capacity) ? Math.abs(usual) : capacity));
-    DetectorSignals signals = extractor.observe(forecast, Words.hour(reading.time(), zone), least);
+    DetectorSignals signals =
+        extractor.observe(forecast, Context.hourAt(reading.time(), zone), least);
     boolean young = normalRange.days() < FIRST_DAYS;
     Optional<Breach> novel =
         young && bootstrapMargin == 0

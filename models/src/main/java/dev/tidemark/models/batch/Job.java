@@ -1,6 +1,6 @@
 package dev.tidemark.models.batch;
 
-import dev.tidemark.models.series.Lifetime;
+import dev.tidemark.models.series.Steps;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -28,7 +28,7 @@ public record Job(long time, double cpu, double memory, double duration, int cou
 
   /** The last millisecond of the window that a time lies in. */
   public static long windowEnd(long time) {
-    return Lifetime.stepEnd(time, WINDOW);
+    return Steps.endOf(time, WINDOW);
   }
 
   /** In milliseconds, and at least one. A job of unknown length is taken to fill a window. */

@@ -4,13 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.models.features.FeatureLayout;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * What a set of weights belongs to. It is stored with the prior and with each cohort, and a cohort
@@ -21,12 +20,11 @@ import org.apache.commons.io.IOUtils;
 public record ModelSpec(FeatureLayout layout, List<Integer> layerSizes, String prior) {
   /** The spec of state version 1, which stored none. */
   public static ModelSpec ofStateVersion1() {
-    try {
-      return parse(
-          IOUtils.toString(requireNonNull(ModelSpec.class.getResource("state-1.spec")), UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return parse(
+        Uncheck.get(
+            () ->
+                IOUtils.toString(
+                    requireNonNull(ModelSpec.class.getResource("state-1.spec")), UTF_8)));
   }
 
   /** What differs from an older spec, in words. */

@@ -27,4 +27,11 @@ public record Context(Month month, DayOfWeek weekday) {
   public static Context read(DataInput in) throws IOException {
     return new Context(Month.of(in.readByte()), DayOfWeek.of(in.readByte()));
   }
+
+  /** The local hour of the day. */
+  public static int hourAt(long time, ZoneId zone) {
+    long local =
+        time / 1000 + zone.getRules().getOffset(Instant.ofEpochMilli(time)).getTotalSeconds();
+    return Math.floorMod(local / 3600, 24);
+  }
 }

@@ -2,17 +2,12 @@ package dev.tidemark.models.series;
 
 import java.time.Duration;
 
-/** Step boundaries, and the time to live of a series' or cohort's state. */
+/** The time to live of a series' or cohort's state. */
 public final class Lifetime {
   private static final long DAY = Duration.ofDays(1).toMillis();
   private static final long FIVE_WEEKS = 35 * DAY;
 
   private Lifetime() {}
-
-  /** The last millisecond of the step that a time lies in. */
-  public static long stepEnd(long time, long stepLength) {
-    return (Math.floorDiv(time, stepLength) + 1) * stepLength - 1;
-  }
 
   /** A day after the last step's end for what has under a day of data, five weeks for the rest. */
   public static long expiry(long lastStepEnd, long stepLength, long stepsWithData) {

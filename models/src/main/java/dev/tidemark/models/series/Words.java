@@ -52,13 +52,6 @@ public final class Words {
     return CLOCK.format(Instant.ofEpochMilli(time).atZone(zone));
   }
 
-  /** The local hour of the day. */
-  public static int hour(long time, ZoneId zone) {
-    long local =
-        time / 1000 + zone.getRules().getOffset(Instant.ofEpochMilli(time)).getTotalSeconds();
-    return Math.floorMod(local / 3600, 24);
-  }
-
   public static String count(long count, String noun) {
     return count + " " + noun + (count == 1 ? "" : "s");
   }

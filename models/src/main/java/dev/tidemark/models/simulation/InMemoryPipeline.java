@@ -25,11 +25,11 @@ import dev.tidemark.models.pipeline.PoolSumFunction;
 import dev.tidemark.models.pipeline.ResampleFunction;
 import dev.tidemark.models.pipeline.Routing;
 import dev.tidemark.models.pool.PoolSum;
-import dev.tidemark.models.series.Lifetime;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Resampler;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
+import dev.tidemark.models.series.Steps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -97,7 +97,7 @@ public final class InMemoryPipeline {
     if (samples.isEmpty()) {
       return List.of();
     }
-    long end = Lifetime.stepEnd(samples.get(0).point().time(), stepLength);
+    long end = Steps.endOf(samples.get(0).point().time(), stepLength);
     return forecast(end, resample.advance(end, samples));
   }
 
@@ -112,7 +112,7 @@ public final class InMemoryPipeline {
    */
   public Results advance(long time, List<Sample> samples) {
     Results results = new Results(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-    long end = Lifetime.stepEnd(time, stepLength);
+    long end = Steps.endOf(time, stepLength);
     for (long due = nextWakeUp(); due < end; due = nextWakeUp()) {
       close(due, List.of(), results);
     }

@@ -2,11 +2,11 @@ package dev.tidemark.operators.forecast;
 
 import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.pipeline.ResampleFunction;
-import dev.tidemark.models.series.Lifetime;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Resampler;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.StepPoints;
+import dev.tidemark.models.series.Steps;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.state.ClosingOperator;
 import dev.tidemark.operators.state.Formats;
@@ -77,7 +77,7 @@ public final class ResampleOperator extends ClosingOperator<Reading, Resampler> 
   @Override
   public void processElement(StreamRecord<Intake> record) throws Exception {
     Sample sample = ((Intake.Accepted) record.getValue()).sample();
-    long end = Lifetime.stepEnd(sample.point().time(), function.config().stepLength());
+    long end = Steps.endOf(sample.point().time(), function.config().stepLength());
     // A step that has points is still open, and has its timer.
     if (!open.extend(end, points -> points.add(sample.point())) && admit(record.getValue(), end)) {
       open.add(end, new StepPoints(sample));

@@ -1,4 +1,4 @@
-package dev.tidemark.cli.records;
+package dev.tidemark.job.records;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;

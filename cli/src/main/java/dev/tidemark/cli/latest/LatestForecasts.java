@@ -1,6 +1,6 @@
-package dev.tidemark.cli.dashboard;
+package dev.tidemark.cli.latest;
 
-import dev.tidemark.cli.records.ForecastRecord;
+import dev.tidemark.job.records.ForecastRecord;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
-package dev.tidemark.cli.dashboard;
+package dev.tidemark.cli.latest;
 
-import dev.tidemark.cli.records.AnomalyRecord;
+import dev.tidemark.job.records.AnomalyRecord;
 import dev.tidemark.models.anomaly.Anomaly;
 import java.util.Comparator;
 import java.util.HashMap;

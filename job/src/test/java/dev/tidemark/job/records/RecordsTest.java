@@ -1,4 +1,4 @@
-package dev.tidemark.cli.records;
+package dev.tidemark.job.records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,14 +1,29 @@
-package dev.tidemark.job.wire;
+package dev.tidemark.job.records;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tidemark.job.wire.BadRecord;
+import dev.tidemark.job.wire.BatchJson;
+import dev.tidemark.job.wire.SampleJson;
 import dev.tidemark.operators.intake.Intake;
 import dev.tidemark.operators.intake.Origin;
 import dev.tidemark.operators.outlet.Outgoing;
 import dev.tidemark.operators.outlet.Output;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
-/** Writes rejected records. */
-public final class RejectedJson {
-  private RejectedJson() {}
+public record RejectedRecord(
+    String code,
+    String reason,
+    Source source,
+    @JsonInclude(JsonInclude.Include.ALWAYS) String input)
+    implements JobRecord {
+  /** A file's line, or a topic's partition and offset. */
+  public record Source(
+      String file,
+      @Nullable Long line,
+      String topic,
+      @Nullable Integer partition,
+      @Nullable Long offset) {}
 
   /**
    * Writes a record that was rejected when it was read or, if it was accepted then, came too late.
@@ -18,25 +33,14 @@ public final class RejectedJson {
     Origin origin = rejected.origin();
     String key =
         origin.name() + (origin.isFile() ? "" : "/" + origin.partition()) + "/" + origin.position();
-    return new Outgoing(
+    Source source =
+        origin.isFile()
+            ? new Source(origin.name(), origin.position(), "", null, null)
+            : new Source("", null, origin.name(), origin.partition(), origin.position());
+    return Records.write(
         Output.REJECTED,
         key,
-        Json.object(
-            json -> {
-              json.writeStringField("code", rejected.code());
-              json.writeStringField("reason", rejected.reason());
-              json.writeObjectFieldStart("source");
-              if (origin.isFile()) {
-                json.writeStringField("file", origin.name());
-                json.writeNumberField("line", origin.position());
-              } else {
-                json.writeStringField("topic", origin.name());
-                json.writeNumberField("partition", origin.partition());
-                json.writeNumberField("offset", origin.position());
-              }
-              json.writeEndObject();
-              json.writeStringField("input", rejected.input());
-            }));
+        new RejectedRecord(rejected.code(), rejected.reason(), source, rejected.input()));
   }
 
   private static Intake.Rejected late(Intake intake) {

@@ -1,9 +1,11 @@
-package dev.tidemark.cli.records;
+package dev.tidemark.job.records;
 
+import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.series.SeriesKey;
 import dev.tidemark.models.series.Words;
 
 /** A record about one series. One of its entity, pool and class of arrivals is set. */
-public interface SeriesRecord {
+public sealed interface SeriesRecord extends JobRecord permits ForecastRecord, AnomalyRecord {
   String entity();
 
   String pool();
@@ -12,6 +14,11 @@ public interface SeriesRecord {
 
   String resource();
 
+  /** Empty unless the series is of this kind. */
+  static String nameIf(Kind kind, SeriesKey series) {
+    return series.kind() == kind ? series.name() : "";
+  }
+
   /** What the series measures, without the resource. */
   default String subject() {
     return pool().isEmpty() ? entity() + arrivals() : "pool " + pool();
@@ -19,11 +26,5 @@ public interface SeriesRecord {
 
   default String printableName() {
     return Words.printable(subject() + " " + resource());
-  }
-
-  /** The name of its chart. An entity is quoted if it would otherwise pass for a pool. */
-  default String chartName() {
-    boolean ambiguous = entity().startsWith("pool ") || entity().startsWith("\"");
-    return (ambiguous ? '"' + entity() + '"' : subject()) + " · " + resource();
   }
 }

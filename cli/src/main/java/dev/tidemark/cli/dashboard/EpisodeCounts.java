@@ -1,5 +1,6 @@
-package dev.tidemark.cli.records;
+package dev.tidemark.cli.dashboard;
 
+import dev.tidemark.job.records.AnomalyRecord;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,7 +1,7 @@
-package dev.tidemark.cli.dashboard;
+package dev.tidemark.cli.latest;
 
-import dev.tidemark.cli.records.DecisionRecord;
-import dev.tidemark.models.capacity.Policies;
+import dev.tidemark.job.records.DecisionRecord;
+import dev.tidemark.models.pipeline.PipelineConfig;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -14,36 +14,39 @@ import java.util.function.Consumer;
 public final class LatestDecisions {
   private static final int MOST = 20_000;
 
-  private final Resolution resolution;
-  private final Policies policies;
+  private final PipelineConfig config;
+  private final long retention;
+  private Consumer<String> forgotten = pool -> {};
 
   /** The pool that was heard of longest ago comes first. */
   private final Map<String, PoolState> pools = new LinkedHashMap<>();
 
-  LatestDecisions(Resolution resolution, Policies policies) {
-    this.resolution = resolution;
-    this.policies = policies;
+  LatestDecisions(PipelineConfig config, long retention) {
+    this.config = config;
+    this.retention = retention;
   }
 
-  /** Returns the pool's new state, unless a later decision has come. */
-  synchronized Optional<PoolState> accept(
-      DecisionRecord decision, byte[] json, Consumer<String> forgotten) {
+  public synchronized void onForgotten(Consumer<String> listener) {
+    forgotten = listener;
+  }
+
+  /** One that is older than the pool's latest is left out. */
+  synchronized void accept(DecisionRecord decision, byte[] json) {
     String name = decision.pool();
     PoolState before = pools.get(name);
     if (before != null && before.latest().time().isAfter(decision.time())) {
-      return Optional.empty();
+      return;
     }
     PoolState after =
-        PoolState.after(before, decision, json, policies.of(name).lead() * resolution.step());
+        PoolState.after(
+            before, decision, json, config.policies().of(name).lead() * config.stepLength());
     pools.remove(name);
     pools.put(name, after);
     PoolState oldest = pools.values().iterator().next();
-    if (pools.size() > MOST
-        || (resolution.live() && after.time() - oldest.time() > resolution.span())) {
+    if (pools.size() > MOST || after.time() - oldest.time() > retention) {
       pools.remove(oldest.latest().pool());
       forgotten.accept(oldest.latest().pool());
     }
-    return Optional.of(after);
   }
 
   public synchronized Optional<PoolState> of(String pool) {

@@ -1,6 +1,6 @@
-package dev.tidemark.cli.dashboard;
+package dev.tidemark.cli.latest;
 
-import dev.tidemark.cli.records.DecisionRecord;
+import dev.tidemark.job.records.DecisionRecord;
 import dev.tidemark.models.capacity.Decision;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,7 +39,7 @@ public record PoolState(
             ? List.of()
             : before.pending.stream().filter(order -> order.time >= time - lead).toList();
     boolean judged =
-        !decision.running().isNaN()
+        !Double.isNaN(decision.running())
             && !decision.status().equals(Decision.Status.WARMING_UP.label());
     return new PoolState(
         decision,
@@ -61,7 +61,7 @@ public record PoolState(
     return now <= latest.validUntil().toEpochMilli();
   }
 
-  double servingUnits() {
+  public double servingUnits() {
     return serving == null ? Double.NaN : serving.units;
   }
 
@@ -71,7 +71,7 @@ public record PoolState(
   }
 
   /** A saturated pool is short by an unknown amount. */
-  boolean isShort() {
+  public boolean isShort() {
     return shortfall() > 0 || latest.saturated();
   }
 }

@@ -1,0 +1,90 @@
+package dev.tidemark.job.records;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.tidemark.models.capacity.Advice;
+import dev.tidemark.models.capacity.Decision;
+import dev.tidemark.models.capacity.Policy;
+import dev.tidemark.models.capacity.Unit;
+import dev.tidemark.models.series.Owner;
+import dev.tidemark.operators.outlet.Outgoing;
+import dev.tidemark.operators.outlet.Output;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+public record DecisionRecord(
+    @JsonProperty(required = true) String pool,
+    Instant time,
+    Instant validUntil,
+    @JsonProperty(required = true) int units,
+    int neededUnits,
+    int change,
+    int members,
+    double running,
+    String status,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean saturated,
+    String limitedBy,
+    double unitSize,
+    Map<String, Double> demand,
+    double load,
+    String reason,
+    @JsonInclude(JsonInclude.Include.ALWAYS) List<DriverRecord> drivers,
+    int freeUnits,
+    Map<String, Double> spare,
+    double compliance,
+    double watts,
+    double hourlyCost,
+    List<Advice> advice,
+    @Nullable Owner workload)
+    implements JobRecord {
+  public record DriverRecord(String feature, double share) {}
+
+  /** It has a workload only if the pool is one. */
+  public static Outgoing write(Decision decision, Policy policy) {
+    Unit unit = policy.unitOf(decision);
+    Owner owner = decision.owner();
+    Instant time = Instant.ofEpochMilli(decision.time());
+    return Records.write(
+        Output.DECISIONS,
+        decision.pool(),
+        new DecisionRecord(
+            decision.pool(),
+            time,
+            time.plus(policy.validity()),
+            decision.units(),
+            decision.neededUnits(),
+            decision.change(),
+            decision.members(),
+            decision.footprint().running(),
+            decision.status().label(),
+            decision.saturated(),
+            decision.limitedBy(),
+            decision.footprint().unitSize(),
+            byResource(decision, Decision.Usage::demand),
+            decision.load(),
+            decision.reason(),
+            decision.drivers().stream()
+                .map(driver -> new DriverRecord(driver.name(), driver.influence()))
+                .toList(),
+            decision.freeUnits(),
+            byResource(decision, Decision.Usage::spare),
+            decision.compliance(),
+            unit.watts(decision.units(), Math.max(0, decision.load())),
+            decision.units() * unit.price(),
+            decision.advice(),
+            owner == null || owner.name().isEmpty() || owner.namespace().isEmpty() ? null : owner));
+  }
+
+  private static Map<String, Double> byResource(
+      Decision decision, ToDoubleFunction<Decision.Usage> figure) {
+    Map<String, Double> figures = new LinkedHashMap<>();
+    decision
+        .resources()
+        .forEach(usage -> figures.put(usage.resource(), figure.applyAsDouble(usage)));
+    return figures;
+  }
+}
