@@ -5,7 +5,7 @@
 
   <groupId>dev.tidemark</groupId>
   <artifactId>tidemark</artifactId>
-  <version>0.1.0</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
   <description>Predictive cloud capacity on Apache Flink.</description>
 
@@ -25,6 +25,8 @@
   </modules>
 
   <properties>
+    <!-- The version of every module. -->
+    <revision>0.2.0</revision>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>

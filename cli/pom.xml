@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>tidemark-cli</artifactId>
@@ -191,7 +191,7 @@
               <goal>single</goal>
             </goals>
             <configuration>
-              <finalName>tidemark-${project.version}</finalName>
+              <finalName>tidemark</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>
               <recompressZippedFiles>false</recompressZippedFiles>

@@ -1,11 +1,10 @@
 # One image for the job and for serve. From the root of a checkout:
-#   mvn package -DskipTests && docker build -f deploy/Dockerfile -t tidemark:0.1.0 .
+#   mvn package -DskipTests && docker build -f deploy/Dockerfile -t tidemark:local .
 
 # Unpacked in a stage of its own, so that the zip is not a layer of the image.
 FROM busybox:1.37 AS archive
-COPY cli/target/tidemark-0.1.0.zip /tmp/tidemark.zip
-RUN unzip -q /tmp/tidemark.zip -d /tmp \
- && mv /tmp/tidemark-0.1.0 /tidemark \
+COPY cli/target/tidemark.zip /tmp/tidemark.zip
+RUN unzip -q /tmp/tidemark.zip -d / \
  && mv /tidemark/tidemark-job.jar / \
  && chmod 755 /tidemark/scripts/tidemark
 

@@ -13,7 +13,7 @@ spec:
       securityContext: {runAsNonRoot: true, runAsUser: 9999, seccompProfile: {type: RuntimeDefault}}
       containers:
         - name: collect
-          image: tidemark:0.1.0
+          image: tidemark:local
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
           command: [/opt/tidemark/scripts/tidemark, collect, --config, /etc/tidemark/tidemark.yaml]
           args: [--prometheus, "http://prometheus.monitoring.svc:9090"]

@@ -5,7 +5,7 @@
 name: tidemark
 
 x-tidemark: &tidemark
-  image: tidemark:0.1.0
+  image: tidemark:local
   pull_policy: never
   restart: unless-stopped
   depends_on:

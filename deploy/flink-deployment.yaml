@@ -25,7 +25,7 @@ apiVersion: flink.apache.org/v1beta1
 kind: FlinkDeployment
 metadata: {name: tidemark, namespace: tidemark}
 spec:
-  image: tidemark:0.1.0
+  image: tidemark:local
   flinkVersion: v2_2
   mode: native
   serviceAccount: tidemark

@@ -11,7 +11,7 @@ spec:
       securityContext: {runAsNonRoot: true, runAsUser: 9999, seccompProfile: {type: RuntimeDefault}}
       containers:
         - name: serve
-          image: tidemark:0.1.0
+          image: tidemark:local
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
           command: [/opt/tidemark/scripts/tidemark, serve, --host, 0.0.0.0, --config, /etc/tidemark/tidemark.yaml]
           env:

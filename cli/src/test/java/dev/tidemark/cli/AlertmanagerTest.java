@@ -6,11 +6,11 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.serve.LiveState;
-import dev.tidemark.cli.serve.Server;
+import dev.tidemark.cli.server.LiveState;
+import dev.tidemark.cli.server.Server;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -48,7 +48,7 @@ class AlertmanagerTest {
             .put("kind", "spike")
             .put("reason", "90 at 03:10 on \"" + host + "\"");
     record.putObject("labels").put("k8s.team", "payments");
-    state.accept(new Outgoing(Output.ANOMALIES, host, record.toString().getBytes(UTF_8)));
+    state.accept(new OutputRecord(OutputTopic.ANOMALIES, host, record.toString().getBytes(UTF_8)));
   }
 
   private static List<JsonNode> alerts(String address, String name) throws IOException {

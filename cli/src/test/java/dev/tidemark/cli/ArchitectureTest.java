@@ -9,10 +9,6 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.tidemark.operators.anomaly.WatchOperator;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.state.ClosingOperator;
-import dev.tidemark.operators.state.Formats;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -91,21 +87,22 @@ class ArchitectureTest {
   }
 
   @Test
-  void packagesOfOperatorsHaveNoCyclesButThroughReleasedSignatures() {
-    slices()
-        .matching("dev.tidemark.operators.(*)..")
-        .should()
-        .beFreeOfCycles()
-        .ignoreDependency(Formats.class, WatchOperator.Armed.class)
-        .ignoreDependency(Formats.class, Intake.class)
-        .ignoreDependency(ClosingOperator.class, Intake.class)
-        .check(CODE);
+  void noPackagesAndNoParentsFormACycle() {
+    for (String slice : List.of("dev.tidemark.(**)", "dev.tidemark.(*).(*)..")) {
+      slices().matching(slice).should().beFreeOfCycles().check(CODE);
+    }
   }
 
   @Test
-  void packagesOfModelsJobAndCommandsHaveNoCycles() {
-    for (String module : List.of("models", "job", "cli")) {
-      slices().matching("dev.tidemark." + module + ".(*)..").should().beFreeOfCycles().check(CODE);
-    }
+  void theAutoscalersEndpointKnowsNothingOfThePage() {
+    noClasses()
+        .that()
+        .haveSimpleName("DecisionEndpoint")
+        .or()
+        .resideInAPackage("..server.latest")
+        .should()
+        .transitivelyDependOnClassesThat()
+        .resideInAPackage("..server.page")
+        .check(CODE);
   }
 }

@@ -128,7 +128,8 @@ class BacktestTest {
     Path results =
         CliRun.backtest(
             folder,
-            CliRun.rows(SAMPLES.stream().filter(sample -> sample.point().time() < cut).toList()));
+            CliRun.rows(
+                SAMPLES.stream().filter(sample -> sample.measurement().time() < cut).toList()));
     assertThat(CliRun.lines(results, "forecasts"))
         .isNotEmpty()
         .isEqualTo(expected.stream().filter(line -> CliRun.time(line) < cut).toList());

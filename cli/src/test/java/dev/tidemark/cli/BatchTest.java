@@ -3,9 +3,9 @@ package dev.tidemark.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.models.batch.Job;
-import dev.tidemark.models.spot.Offer;
-import dev.tidemark.models.workload.JobStream;
+import dev.tidemark.models.spot.allocation.InstanceType;
+import dev.tidemark.models.spot.batch.BatchJob;
+import dev.tidemark.models.spot.batch.JobStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,15 +20,17 @@ import org.junit.jupiter.api.io.TempDir;
 class BatchTest {
   @TempDir Path folder;
 
-  static List<Job> jobs(int windows) {
+  static List<BatchJob> jobs(int windows) {
     JobStream stream = new JobStream(1);
     return IntStream.range(0, windows)
         .boxed()
-        .flatMap(window -> stream.next(CliRun.START + window * Job.WINDOW, Job.WINDOW).stream())
+        .flatMap(
+            window ->
+                stream.next(CliRun.START + window * BatchJob.WINDOW, BatchJob.WINDOW).stream())
         .toList();
   }
 
-  static Path csv(Path folder, List<Job> jobs) throws IOException {
+  static Path csv(Path folder, List<BatchJob> jobs) throws IOException {
     return Files.write(
         Files.createTempFile(folder, "jobs", ".csv"),
         Stream.concat(
@@ -83,14 +85,14 @@ class BatchTest {
 
   @Test
   void aBacktestPlansEveryWindowWithTheProfilesClassesAndReplayedPrices() throws IOException {
-    List<Job> jobs = new ArrayList<>(jobs(300));
-    jobs.removeIf(job -> (job.time() - CliRun.START) / Job.WINDOW / 4 == 50);
-    jobs.add(new Job(CliRun.START + 5 * Job.WINDOW, 64, 1, 60, 3));
+    List<BatchJob> jobs = new ArrayList<>(jobs(300));
+    jobs.removeIf(job -> (job.time() - CliRun.START) / BatchJob.WINDOW / 4 == 50);
+    jobs.add(new BatchJob(CliRun.START + 5 * BatchJob.WINDOW, 64, 1, 60, 3));
     Path prices =
         Files.writeString(
             folder.resolve("prices.csv"),
             "Timestamp,InstanceType,SpotPrice,ProductDescription\n"
-                + Offer.DISSERTATION.stream()
+                + InstanceType.DISSERTATION.stream()
                     .map(offer -> "2025-03-30T12:00:00Z," + offer.type() + ",9,Linux/UNIX\n")
                     .collect(Collectors.joining()));
     assertThat(

@@ -10,14 +10,14 @@ import dev.tidemark.cli.local.LocalJob;
 import dev.tidemark.cli.local.LocalKafka;
 import dev.tidemark.cli.local.Savepoints;
 import dev.tidemark.job.TidemarkJob;
-import dev.tidemark.job.settings.CalendarKeys;
+import dev.tidemark.job.settings.CalendarOptions;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.wire.SampleJson;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.operators.records.OutputTopic;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -64,7 +64,7 @@ class CalendarCommandTest {
         return decision;
       }
     }
-    throw new AssertionError("No such decision among " + fixture.committed(Output.DECISIONS));
+    throw new AssertionError("No such decision among " + fixture.committed(OutputTopic.DECISIONS));
   }
 
   private JsonNode nextDecision() throws Exception {
@@ -76,17 +76,17 @@ class CalendarCommandTest {
                 SeriesKey.entity("host", "cpu"),
                 time,
                 3,
-                new Traits(1, "web", Map.of(), MemberStatus.UNKNOWN))));
+                new SeriesMetadata(1, "web", Map.of(), MemberStatus.UNKNOWN))));
     fixture.send(0, SampleJson.heartbeat(time + CliRun.STEP));
-    fixture.awaitRecords(Output.DECISIONS, step);
-    return CliRun.parse(fixture.committed(Output.DECISIONS).get(step - 1));
+    fixture.awaitRecords(OutputTopic.DECISIONS, step);
+    return CliRun.parse(fixture.committed(OutputTopic.DECISIONS).get(step - 1));
   }
 
   private LocalJob start(LocalFlink flink) throws Exception {
     StreamExecutionEnvironment env = flink.environment();
     TidemarkJob.betweenTopics(
         env,
-        fixture.settings().withInput(CalendarKeys.FORMAT),
+        fixture.settings().withInput(CalendarOptions.FORMAT),
         false,
         Map.of(fixture.input, 1, TOPIC, 1),
         Optional.empty());
@@ -150,7 +150,7 @@ class CalendarCommandTest {
         assertThat(calendar("remove", "incident").status()).isZero();
         awaitDecision(decision -> !decision.get("reason").asText().contains("calendar"));
         assertThat(calendar("list").out()).contains("empty");
-        assertThat(fixture.committed(Output.REJECTED))
+        assertThat(fixture.committed(OutputTopic.REJECTED))
             .singleElement()
             .asString()
             .contains("worse needs a from");

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tidemark.cli.commands.Tidemark;
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.models.workload.Fleet;
+import dev.tidemark.models.series.synthetic.Fleet;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -101,12 +102,12 @@ record CliRun(int status, String out, String err) {
             sample ->
                 String.join(
                     ",",
-                    String.valueOf(sample.point().time()),
+                    String.valueOf(sample.measurement().time()),
                     sample.series().name(),
                     sample.series().resource(),
-                    String.valueOf(sample.point().value()),
-                    String.valueOf(sample.point().traits().capacity()),
-                    Objects.toString(sample.point().traits().pool(), "")))
+                    String.valueOf(sample.measurement().value()),
+                    String.valueOf(sample.measurement().metadata().capacity()),
+                    Objects.toString(sample.measurement().metadata().pool(), "")))
         .toList();
   }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputTopic;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -165,17 +165,17 @@ class ClusterTest {
               .replaceAll("(?s).*JobID (\\w+).*", "$1");
       System.out.println(
           "Flink web UI http://127.0.0.1:" + rest + "/#/job/running/" + job + "/overview");
-      fixture.awaitRecords(Output.FORECASTS, part);
+      fixture.awaitRecords(OutputTopic.FORECASTS, part);
 
       fixture.send(samples.subList(part, 2 * part), 3);
       first.destroyForcibly();
       taskManager();
-      fixture.awaitRecords(Output.FORECASTS, 3 * part - 100);
+      fixture.awaitRecords(OutputTopic.FORECASTS, 3 * part - 100);
 
       fixture.send(samples.subList(2 * part, 3 * part), 3);
       broker.destroyForcibly().waitFor();
       start(ALL, Broker.class.getName(), brokerArguments).inputReader().readLine();
-      fixture.awaitRecords(Output.FORECASTS, 4 * part);
+      fixture.awaitRecords(OutputTopic.FORECASTS, 4 * part);
 
       String savepoint =
           flink("stop", "-p", folder.resolve("savepoints").toUri(), job)
@@ -191,7 +191,7 @@ class ClusterTest {
           config,
           "--set",
           "parallelism=2");
-      for (Output output : fixture.settings().outputs()) {
+      for (OutputTopic output : fixture.settings().outputs()) {
         List<String> expected =
             CliRun.lines(backtest, output.label()).stream()
                 .filter(line -> CliRun.time(line) < CliRun.START + (STEPS - 2) * CliRun.STEP)
@@ -200,7 +200,7 @@ class ClusterTest {
         if (MODEL.equals("tidemark")) {
           fixture.awaitRecords(output, expected.size());
           assertThat(fixture.committed(output)).as(output.label()).isEqualTo(expected);
-        } else if (output == Output.FORECASTS) {
+        } else if (output == OutputTopic.FORECASTS) {
           // The backtest is the default model's, so only the series and the steps can be compared.
           fixture.awaitRecords(output, expected.size());
           assertThat(

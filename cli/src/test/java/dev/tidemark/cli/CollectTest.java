@@ -7,8 +7,8 @@ import static org.awaitility.Awaitility.await;
 import dev.tidemark.cli.kafka.TopicAdmin;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.SampleJson;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -159,13 +159,13 @@ class CollectTest {
       consumer.assign(Set.copyOf(behind));
       while (!behind.isEmpty()) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
-          Intake intake =
-              SampleJson.read(record.value(), Origin.line(topic, 0), ZoneOffset.UTC, now);
-          if (intake instanceof Intake.Heartbeat beat) {
+          InputRecord input =
+              SampleJson.read(record.value(), SourcePosition.line(topic, 0), ZoneOffset.UTC, now);
+          if (input instanceof InputRecord.Heartbeat beat) {
             if (beat.time() >= now) {
               behind.remove(new TopicPartition(topic, record.partition()));
             }
-          } else if (intake.eventTime() < now) {
+          } else if (input.eventTime() < now) {
             samples.add(new String(record.value(), UTF_8));
           }
         }

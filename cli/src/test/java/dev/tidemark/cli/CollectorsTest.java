@@ -9,14 +9,14 @@ import dev.tidemark.cli.kafka.TopicAdmin;
 import dev.tidemark.cli.local.LocalFlink;
 import dev.tidemark.cli.local.LocalKafka;
 import dev.tidemark.job.TidemarkJob;
-import dev.tidemark.job.collectors.Mapping;
-import dev.tidemark.job.collectors.Producer;
+import dev.tidemark.job.collectors.CollectorFormat;
+import dev.tidemark.job.collectors.MetricMapping;
 import dev.tidemark.job.settings.FlinkOptions;
-import dev.tidemark.job.settings.MappingKeys;
+import dev.tidemark.job.settings.MappingOptions;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.OutputTopic;
+import dev.tidemark.operators.records.SourcePosition;
 import io.opentelemetry.proto.metrics.v1.MetricsData;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -191,24 +191,25 @@ class CollectorsTest {
   @Test
   void everyFormatGivesItsHostsThroughKafkaAndFromADump() throws Exception {
     Map<String, String> inputs = new TreeMap<>();
-    for (Producer producer : Producer.values()) {
-      String input = "inputs." + producer.format();
+    for (CollectorFormat collector : CollectorFormat.values()) {
+      String input = "inputs." + collector.format();
       inputs.putAll(
           Map.of(
               input + ".topic",
-              producer.format(),
+              collector.format(),
               input + ".format",
-              producer.format(),
+              collector.format(),
               input + ".mapping.pool",
               Map.of("telegraf", "host", "prometheus", "instance")
-                  .getOrDefault(producer.format(), "host.name")));
+                  .getOrDefault(collector.format(), "host.name")));
     }
     List<String> forecasts;
     try (LocalKafka kafka = new LocalKafka(Map.of());
         KafkaFixture fixture = new KafkaFixture(kafka.address(), 1, inputs);
         TopicAdmin topics = new TopicAdmin(fixture.settings());
         LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
-      Arrays.stream(Producer.values()).forEach(producer -> topics.create(producer.format(), 1));
+      Arrays.stream(CollectorFormat.values())
+          .forEach(collector -> topics.create(collector.format(), 1));
       Map<String, List<String>> records = records();
       for (int step = 0; step < 3 * STEPS; step++) {
         for (Map.Entry<String, List<String>> host : records.entrySet()) {
@@ -222,9 +223,9 @@ class CollectorsTest {
       TidemarkJob.betweenTopics(env, fixture.settings(), true, Map.of(), Optional.empty());
       assertThat(flink.submit(env).await().get("ignored")).isPositive();
       fixture.drain();
-      assertThat(fixture.committed(Output.REJECTED)).isEmpty();
-      forecasts = fixture.committed(Output.FORECASTS);
-      assertThat(fixture.committed(Output.DECISIONS))
+      assertThat(fixture.committed(OutputTopic.REJECTED)).isEmpty();
+      forecasts = fixture.committed(OutputTopic.FORECASTS);
+      assertThat(fixture.committed(OutputTopic.DECISIONS))
           .hasSize(6 * STEPS)
           .allSatisfy(
               line -> assertThat(CliRun.parse(line).get("load").asDouble()).isEqualTo(0.25));
@@ -338,11 +339,12 @@ class CollectorsTest {
     String many =
         attributes(IntStream.range(0, 2 * 3000).mapToObj(String::valueOf).toArray(String[]::new));
     List.of(
-            Map.entry(Producer.TELEGRAF, name + ",host=a usage_idle=1 " + START),
-            Map.entry(Producer.METRICBEAT, "{\"" + name + "\":{\"a\":1}}"),
-            Map.entry(Producer.OTLP, otlp("a", START).replace(START + "000000000", "1e400000000")),
+            Map.entry(CollectorFormat.TELEGRAF, name + ",host=a usage_idle=1 " + START),
+            Map.entry(CollectorFormat.METRICBEAT, "{\"" + name + "\":{\"a\":1}}"),
             Map.entry(
-                Producer.OTLP,
+                CollectorFormat.OTLP, otlp("a", START).replace(START + "000000000", "1e400000000")),
+            Map.entry(
+                CollectorFormat.OTLP,
                 otlp("a", START)
                     .replace(attributes("host.name", "a"), many)
                     .replace(
@@ -350,15 +352,15 @@ class CollectorsTest {
                         String.join(",", Collections.nCopies(2000, point(START, 1))))))
         .forEach(
             record -> {
-              List<Intake> found = new ArrayList<>();
-              MappingKeys.mapping(new Settings(Map.of()), "a", record.getKey())
+              List<InputRecord> found = new ArrayList<>();
+              MappingOptions.mapping(new Settings(Map.of()), "a", record.getKey())
                   .read(
                       record.getValue().getBytes(UTF_8),
-                      new Origin("t", 0, 0),
+                      new SourcePosition("t", 0, 0),
                       ZoneOffset.UTC,
                       CliRun.START,
                       found::add);
-              assertThat(found).singleElement().isInstanceOf(Intake.Rejected.class);
+              assertThat(found).singleElement().isInstanceOf(InputRecord.Rejected.class);
             });
   }
 
@@ -366,12 +368,12 @@ class CollectorsTest {
   void anyBytesGiveSamplesOrARejection() throws IOException {
     Random random = new Random(1);
     for (Map.Entry<String, List<String>> host : records().entrySet()) {
-      Mapping mapping =
-          MappingKeys.mapping(
+      MetricMapping mapping =
+          MappingOptions.mapping(
               new Settings(Map.of("inputs.a.mapping", "hosts,kubernetes")),
               "a",
-              Producer.of(host.getKey().replaceAll("-.*", "")).orElseThrow());
-      List<Intake> found = new ArrayList<>();
+              CollectorFormat.of(host.getKey().replaceAll("-.*", "")).orElseThrow());
+      List<InputRecord> found = new ArrayList<>();
       for (int trial = 0; trial < 3000; trial++) {
         byte[] bytes = bytes(host.getKey(), host.getValue().get(trial % 4));
         for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
@@ -382,14 +384,14 @@ class CollectorsTest {
         }
         mapping.read(
             trial % 5 == 0 ? Arrays.copyOf(bytes, random.nextInt(bytes.length)) : bytes,
-            new Origin("t", 0, trial),
+            new SourcePosition("t", 0, trial),
             ZoneOffset.UTC,
             Long.MAX_VALUE / 4,
             found::add);
       }
       assertThat(found)
-          .hasAtLeastOneElementOfType(Intake.Accepted.class)
-          .hasAtLeastOneElementOfType(Intake.Rejected.class);
+          .hasAtLeastOneElementOfType(InputRecord.Accepted.class)
+          .hasAtLeastOneElementOfType(InputRecord.Rejected.class);
     }
   }
 }

@@ -2,7 +2,7 @@ package dev.tidemark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputTopic;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -110,7 +110,7 @@ class CommandsTest {
         .containsOnly(0);
     assertThat(demo.out()).contains("Flink web UI  http://127.0.0.1:", "web-1 cpu");
     assertThat(CliRun.lines(folder.resolve("demo"), "forecasts")).hasSizeGreaterThan(1000);
-    for (Output output : Output.values()) {
+    for (OutputTopic output : OutputTopic.values()) {
       assertThat(CliRun.lines(folder.resolve("demo"), output.label()).stream().sorted().toList())
           .isEqualTo(
               CliRun.lines(folder.resolve("backtest"), output.label()).stream().sorted().toList());

@@ -3,6 +3,7 @@ package dev.tidemark.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tidemark.cli.commands.Tidemark;
 import dev.tidemark.cli.local.LocalFlink;
 import dev.tidemark.cli.local.LocalJob;
 import dev.tidemark.cli.local.LocalKafka;
@@ -13,8 +14,8 @@ import dev.tidemark.job.wire.SampleJson;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.operators.records.OutputTopic;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,14 +85,14 @@ class FaultsTest {
                     SeriesKey.entity("host-" + i % HOSTS, "cpu"),
                     CliRun.START + i / HOSTS * CliRun.STEP,
                     1 + i % 7,
-                    Traits.NONE))
+                    SeriesMetadata.NONE))
         .toList();
   }
 
   /** The last two steps stay open. */
   private static void sendAndAwait(KafkaFixture fixture, int from, int to) throws Exception {
     fixture.send(steps(from, to), 1);
-    fixture.awaitRecords(Output.FORECASTS, HOSTS * (to - 2));
+    fixture.awaitRecords(OutputTopic.FORECASTS, HOSTS * (to - 2));
   }
 
   private KafkaFixture fixture(String... settings) {
@@ -143,15 +144,15 @@ class FaultsTest {
 
       try (LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
         LocalJob job = submit(flink, fixture);
-        fixture.awaitRecords(Output.REJECTED, 1);
-        fixture.awaitRecords(Output.FORECASTS, HOSTS * 48);
+        fixture.awaitRecords(OutputTopic.REJECTED, 1);
+        fixture.awaitRecords(OutputTopic.FORECASTS, HOSTS * 48);
         assertThat(job.newFailure()).isEmpty();
       }
-      assertThat(fixture.committed(Output.REJECTED))
+      assertThat(fixture.committed(OutputTopic.REJECTED))
           .singleElement()
           .asString()
           .contains("\"lost\"", "to 89 were deleted before they were read");
-      assertThat(fixture.committed(Output.FORECASTS))
+      assertThat(fixture.committed(OutputTopic.FORECASTS))
           .filteredOn(line -> CliRun.time(line) >= CliRun.START + 30 * CliRun.STEP)
           .hasSize(HOSTS * 28);
     }
@@ -174,8 +175,8 @@ class FaultsTest {
       admin.createPartitions(Map.of(fixture.input, NewPartitions.increaseTo(2))).all().get();
       fixture.send(steps(10, 20), index -> 1);
       // The connector's own default would take five minutes.
-      fixture.awaitRecords(Output.FORECASTS, HOSTS * 18);
-      assertThat(fixture.committed(Output.REJECTED)).isEmpty();
+      fixture.awaitRecords(OutputTopic.FORECASTS, HOSTS * 18);
+      assertThat(fixture.committed(OutputTopic.REJECTED)).isEmpty();
       assertThat(first.isDone()).isFalse();
     }
   }
@@ -276,14 +277,14 @@ class FaultsTest {
       fixture.send(steps(0, 20), 1);
       byte[] repeated =
           SampleJson.write(
-              Sample.of(SeriesKey.entity("stuck", "cpu"), CliRun.START, 1, Traits.NONE));
+              Sample.of(SeriesKey.entity("stuck", "cpu"), CliRun.START, 1, SeriesMetadata.NONE));
       await()
           .atMost(Duration.ofMinutes(2))
           .pollInSameThread()
           .until(
               () ->
                   fixture.send(1, repeated) >= 0
-                      && fixture.committed(Output.FORECASTS).size() >= HOSTS * 18);
+                      && fixture.committed(OutputTopic.FORECASTS).size() >= HOSTS * 18);
       run.awaitLog(
           "partition 1, has sent no newer timestamp, and now counts as idle. Its latest sample is of stuck");
 
@@ -315,7 +316,7 @@ class FaultsTest {
                           SeriesKey.entity("host-" + i % 500, "cpu"),
                           CliRun.START + i / 500 * 300_000L,
                           1,
-                          new Traits(2, "pool-" + i % 500, Map.of(), MemberStatus.UNKNOWN)))
+                          new SeriesMetadata(2, "pool-" + i % 500, Map.of(), MemberStatus.UNKNOWN)))
               .toList(),
           1);
       run.awaitLog(

@@ -7,15 +7,15 @@ import dev.tidemark.job.graph.InMemoryJob;
 import dev.tidemark.job.records.AnomalyRecord;
 import dev.tidemark.job.records.DecisionRecord;
 import dev.tidemark.job.records.ForecastWriter;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
+import dev.tidemark.models.pipeline.InMemoryPipeline;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
-import dev.tidemark.models.simulation.InMemoryPipeline;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,9 +53,10 @@ class InMemoryPipelineTest {
 
     Settings settings = new Settings(values);
     ForecastWriter forecasts =
-        ForecastWriter.of(settings.get(Keys.QUANTILES), settings.horizons(), settings.policies());
+        ForecastWriter.of(
+            settings.get(Options.QUANTILES), settings.horizons(), settings.policies());
     InMemoryPipeline pipeline = InMemoryJob.of(settings);
-    List<Outgoing> records = new ArrayList<>();
+    List<OutputRecord> records = new ArrayList<>();
     steps.forEach(
         (time, samples) -> {
           InMemoryPipeline.Results results = pipeline.advance(time, samples);
@@ -69,7 +70,8 @@ class InMemoryPipelineTest {
                           DecisionRecord.write(decision, settings.policies().of(decision.pool()))));
         });
 
-    for (Output output : List.of(Output.FORECASTS, Output.ANOMALIES, Output.DECISIONS)) {
+    for (OutputTopic output :
+        List.of(OutputTopic.FORECASTS, OutputTopic.ANOMALIES, OutputTopic.DECISIONS)) {
       assertThat(
               records.stream()
                   .filter(record -> record.output() == output)
@@ -105,7 +107,7 @@ class InMemoryPipelineTest {
                       SeriesKey.entity("host-" + host, "cpu"),
                       time,
                       value,
-                      new Traits(100, "web", Map.of(), MemberStatus.UNKNOWN)));
+                      new SeriesMetadata(100, "web", Map.of(), MemberStatus.UNKNOWN)));
         }
       }
     }

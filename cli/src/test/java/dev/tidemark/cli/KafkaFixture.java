@@ -9,8 +9,8 @@ import dev.tidemark.cli.kafka.TopicAdmin;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.SampleJson;
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ final class KafkaFixture implements AutoCloseable {
 
   private final KafkaProducer<byte[], byte[]> producer;
   private final OutputConsumer outputConsumer;
-  private final List<Outgoing> seen = new ArrayList<>();
+  private final List<OutputRecord> seen = new ArrayList<>();
 
   KafkaFixture(String broker, int partitions, Map<String, String> overrides) {
     String name = overrides.getOrDefault("name", "test" + NUMBER.incrementAndGet());
@@ -57,7 +57,7 @@ final class KafkaFixture implements AutoCloseable {
             broker,
             "flink.execution.checkpointing.interval",
             "500ms"));
-    Arrays.stream(Output.values())
+    Arrays.stream(OutputTopic.values())
         .forEach(output -> values.put("topics." + output.label(), name + "." + output.label()));
     values.putAll(overrides);
     try (TopicAdmin topics = new TopicAdmin(settings())) {
@@ -103,7 +103,7 @@ final class KafkaFixture implements AutoCloseable {
   }
 
   /** An output's committed records so far, sorted. */
-  List<String> committed(Output output) {
+  List<String> committed(OutputTopic output) {
     outputConsumer.poll(seen::add);
     return seen.stream()
         .filter(record -> record.output() == output)
@@ -117,7 +117,7 @@ final class KafkaFixture implements AutoCloseable {
   }
 
   /** Writes output records, as the job would. */
-  void publish(Stream<Outgoing> records) throws Exception {
+  void publish(Stream<OutputRecord> records) throws Exception {
     for (Future<?> sent :
         records
             .map(
@@ -138,7 +138,7 @@ final class KafkaFixture implements AutoCloseable {
         Files.createTempFile(folder, "tidemark", ".yaml"), CliRun.JSON.writeValueAsString(values));
   }
 
-  void awaitRecords(Output output, int count) {
+  void awaitRecords(OutputTopic output, int count) {
     await()
         .atMost(Duration.ofMinutes(2))
         .pollInSameThread()
@@ -148,7 +148,9 @@ final class KafkaFixture implements AutoCloseable {
                     .as(
                         "%s, with %d rejected",
                         output,
-                        seen.stream().filter(record -> record.output() == Output.REJECTED).count())
+                        seen.stream()
+                            .filter(record -> record.output() == OutputTopic.REJECTED)
+                            .count())
                     .isGreaterThanOrEqualTo(count));
   }
 

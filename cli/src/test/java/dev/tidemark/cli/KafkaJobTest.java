@@ -9,16 +9,16 @@ import dev.tidemark.cli.local.LocalFlink;
 import dev.tidemark.cli.local.LocalJob;
 import dev.tidemark.cli.local.LocalKafka;
 import dev.tidemark.job.TidemarkJob;
-import dev.tidemark.job.graph.Graph;
+import dev.tidemark.job.graph.Topology;
 import dev.tidemark.job.kafka.KafkaInputs;
 import dev.tidemark.job.kafka.KafkaOutputs;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.wire.SampleJson;
-import dev.tidemark.models.network.Model;
+import dev.tidemark.models.forecast.network.Model;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.operators.records.OutputTopic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -59,10 +59,10 @@ class KafkaJobTest {
         new LocalKafka(
             Map.of("message.max.bytes", "20000000", "auto.create.topics.enable", "false"));
     backtest = CliRun.backtest(folder, CliRun.rows(SAMPLES));
-    closed = closed(Output.FORECASTS);
+    closed = closed(OutputTopic.FORECASTS);
   }
 
-  private static List<String> closed(Output output) throws IOException {
+  private static List<String> closed(OutputTopic output) throws IOException {
     return CliRun.lines(backtest, output.label()).stream()
         .filter(line -> CliRun.time(line) < CliRun.START + (STEPS - 2) * CliRun.STEP)
         .sorted()
@@ -70,7 +70,7 @@ class KafkaJobTest {
   }
 
   private static void assertEqualToTheBacktest(KafkaFixture fixture) throws IOException {
-    for (Output output : fixture.settings().outputs()) {
+    for (OutputTopic output : fixture.settings().outputs()) {
       assertThat(fixture.committed(output)).as(output.label()).isEqualTo(closed(output));
     }
   }
@@ -87,18 +87,19 @@ class KafkaJobTest {
       // After the calibrator, so that forecasts are in an open transaction when the task dies.
       UNTIL_FAILURE.set(closed.size() * 3 / 4);
       StreamExecutionEnvironment env = flink.environment();
-      Graph graph =
-          Graph.of(
+      Topology topology =
+          Topology.of(
               fixture.settings(),
               KafkaInputs.add(env, fixture.settings(), false, Map.of()),
               Optional.empty(),
               /* backtest= */ false,
               Model::shipped);
-      graph
+      topology
           .outgoing()
           .filter(
               record -> {
-                if (record.output() == Output.FORECASTS && UNTIL_FAILURE.decrementAndGet() == 0) {
+                if (record.output() == OutputTopic.FORECASTS
+                    && UNTIL_FAILURE.decrementAndGet() == 0) {
                   throw new IOException("injected");
                 }
                 return true;
@@ -107,12 +108,12 @@ class KafkaJobTest {
       LocalJob job = flink.submit(env);
 
       fixture.send(SAMPLES.subList(0, HALF), 2);
-      fixture.awaitRecords(Output.FORECASTS, closed.size() / 3);
+      fixture.awaitRecords(OutputTopic.FORECASTS, closed.size() / 3);
       fixture.send(SAMPLES.subList(HALF, SAMPLES.size()), 2);
-      fixture.awaitRecords(Output.FORECASTS, closed.size());
+      fixture.awaitRecords(OutputTopic.FORECASTS, closed.size());
 
       assertThat(job.newFailure())
-          .hasValueSatisfying(cause -> assertThat(cause).contains("injected"));
+          .hasValueSatisfying(cause -> assertThat(cause).hasStackTraceContaining("injected"));
       job.stopWithSavepoint(folder, SavepointFormatType.NATIVE);
       fixture.drain();
       assertEqualToTheBacktest(fixture);
@@ -125,7 +126,7 @@ class KafkaJobTest {
       fixture.send(SAMPLES.subList(0, HALF), 3);
       try (LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
         LocalJob job = submit(flink, fixture, false);
-        fixture.awaitRecords(Output.FORECASTS, closed.size() / 3);
+        fixture.awaitRecords(OutputTopic.FORECASTS, closed.size() / 3);
         fixture.values.put(
             "flink.execution.state-recovery.path",
             job.stopWithSavepoint(folder, SavepointFormatType.NATIVE).toString());
@@ -134,7 +135,7 @@ class KafkaJobTest {
       fixture.values.put("parallelism", "3");
       try (LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
         LocalJob job = submit(flink, fixture, false);
-        fixture.awaitRecords(Output.FORECASTS, closed.size());
+        fixture.awaitRecords(OutputTopic.FORECASTS, closed.size());
         job.stopWithSavepoint(folder, SavepointFormatType.NATIVE);
       }
       fixture.drain();
@@ -155,7 +156,8 @@ class KafkaJobTest {
     List<Sample> ahead =
         month.stream()
             .filter(
-                sample -> sample.series().name().equals("web-2") && sample.point().time() >= week)
+                sample ->
+                    sample.series().name().equals("web-2") && sample.measurement().time() >= week)
             .toList();
     List<String> expected =
         CliRun.lines(
@@ -172,12 +174,12 @@ class KafkaJobTest {
       fixture.send(behind.subList(0, 200), 1);
       try (LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
         LocalJob job = submit(flink, fixture, false);
-        fixture.awaitRecords(Output.FORECASTS, 300);
+        fixture.awaitRecords(OutputTopic.FORECASTS, 300);
         // Flink pauses a partition only once it has seen its time, a moment after the start.
         Thread.sleep(1000);
         fixture.send(ahead.subList(20, ahead.size()), index -> 1);
         fixture.send(behind.subList(200, 300), 1);
-        fixture.awaitRecords(Output.FORECASTS, 500);
+        fixture.awaitRecords(OutputTopic.FORECASTS, 500);
         fixture.values.put(
             "flink.execution.state-recovery.path",
             job.stopWithSavepoint(folder, SavepointFormatType.NATIVE).toString());
@@ -188,9 +190,9 @@ class KafkaJobTest {
       fixture.send(behind.subList(300, behind.size()), 1);
       try (LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
         submit(flink, fixture, false);
-        fixture.awaitRecords(Output.FORECASTS, expected.size());
+        fixture.awaitRecords(OutputTopic.FORECASTS, expected.size());
       }
-      assertThat(fixture.committed(Output.FORECASTS)).isEqualTo(expected);
+      assertThat(fixture.committed(OutputTopic.FORECASTS)).isEqualTo(expected);
     }
   }
 
@@ -235,7 +237,7 @@ class KafkaJobTest {
 
       fixture.drain();
       List<JsonNode> rejected =
-          fixture.committed(Output.REJECTED).stream().map(CliRun::parse).toList();
+          fixture.committed(OutputTopic.REJECTED).stream().map(CliRun::parse).toList();
       assertThat(
               rejected.stream()
                   .collect(
@@ -251,7 +253,7 @@ class KafkaJobTest {
                 assertThat(record.get("input").asText()).hasSizeLessThan(502);
               });
       assertThat(
-              fixture.committed(Output.FORECASTS).stream()
+              fixture.committed(OutputTopic.FORECASTS).stream()
                   .filter(line -> !line.contains("stray"))
                   .toList())
           .isEqualTo(CliRun.lines(backtest, "forecasts").stream().sorted().toList());
@@ -266,19 +268,19 @@ class KafkaJobTest {
         LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
       fixture.send(SAMPLES, 1);
       submit(flink, fixture, false);
-      fixture.awaitRecords(Output.FORECASTS, closed.size());
+      fixture.awaitRecords(OutputTopic.FORECASTS, closed.size());
 
       long offset = fixture.send(2, SampleJson.write(SAMPLES.get(HALF)));
-      fixture.awaitRecords(Output.REJECTED, 1);
+      fixture.awaitRecords(OutputTopic.REJECTED, 1);
 
-      JsonNode late = CliRun.parse(fixture.committed(Output.REJECTED).get(0));
+      JsonNode late = CliRun.parse(fixture.committed(OutputTopic.REJECTED).get(0));
       assertThat(late.get("code").asText()).isEqualTo("late");
       assertThat(late.get("source"))
           .isEqualTo(
               CliRun.parse(
                   "{\"topic\":\"%s\",\"partition\":2,\"offset\":%d}"
                       .formatted(fixture.input, offset)));
-      assertThat(fixture.committed(Output.FORECASTS)).isEqualTo(closed);
+      assertThat(fixture.committed(OutputTopic.FORECASTS)).isEqualTo(closed);
     }
   }
 
@@ -316,11 +318,11 @@ class KafkaJobTest {
           .isZero();
       fixture.send(SAMPLES.subList(0, HALF), 1);
       submit(flink, fixture, false);
-      fixture.awaitRecords(Output.ALLOCATIONS, 30);
+      fixture.awaitRecords(OutputTopic.ALLOCATIONS, 30);
       // Until the queue's topic counts as idle, it holds time back; new samples then move it.
       fixture.send(SAMPLES.subList(HALF, SAMPLES.size()), 1);
-      fixture.awaitRecords(Output.ALLOCATIONS, 2 * (STEPS - 2));
-      assertThat(fixture.committed(Output.REJECTED)).isEmpty();
+      fixture.awaitRecords(OutputTopic.ALLOCATIONS, 2 * (STEPS - 2));
+      assertThat(fixture.committed(OutputTopic.REJECTED)).isEmpty();
     }
   }
 
@@ -345,7 +347,7 @@ class KafkaJobTest {
 
   private static byte[] stray(Instant time) {
     return SampleJson.write(
-        Sample.of(SeriesKey.entity("stray", "cpu"), time.toEpochMilli(), 1, Traits.NONE));
+        Sample.of(SeriesKey.entity("stray", "cpu"), time.toEpochMilli(), 1, SeriesMetadata.NONE));
   }
 
   private static LocalJob submit(LocalFlink flink, KafkaFixture fixture, boolean bounded)

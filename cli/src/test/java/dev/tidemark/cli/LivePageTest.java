@@ -10,10 +10,10 @@ import static dev.tidemark.cli.OutputRecords.iso;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.serve.LiveState;
-import dev.tidemark.cli.serve.Server;
+import dev.tidemark.cli.server.LiveState;
+import dev.tidemark.cli.server.Server;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputTopic;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Instant;
@@ -61,11 +61,11 @@ class LivePageTest {
           .put("from", iso(LAST + 6 * STEP))
           .put("to", iso(LAST + 9 * STEP))
           .put("effect", "sets the minimum to 5");
-      state.accept(OutputRecords.of(Output.FORECASTS, "", forecast));
+      state.accept(OutputRecords.of(OutputTopic.FORECASTS, "", forecast));
     }
     state.accept(
         OutputRecords.of(
-            Output.FORECASTS,
+            OutputTopic.FORECASTS,
             "",
             forecast("pool", "agent", LAST, 1, 1)
                 .put("noDecision", "a DaemonSet has no replicas to set")));

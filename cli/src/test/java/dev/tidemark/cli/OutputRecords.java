@@ -3,8 +3,8 @@ package dev.tidemark.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.time.Instant;
 import java.util.List;
 
@@ -18,14 +18,14 @@ final class OutputRecords {
     return Instant.ofEpochMilli(time).toString();
   }
 
-  static Outgoing of(Output output, String key, ObjectNode json) {
-    return new Outgoing(output, key, json.toString().getBytes(UTF_8));
+  static OutputRecord of(OutputTopic output, String key, ObjectNode json) {
+    return new OutputRecord(output, key, json.toString().getBytes(UTF_8));
   }
 
   /** A unit supplies 2 of cpu, and 100 units really run. */
-  static Outgoing decision(String pool, long time, int units, double load) {
+  static OutputRecord decision(String pool, long time, int units, double load) {
     return of(
-        Output.DECISIONS,
+        OutputTopic.DECISIONS,
         pool,
         CliRun.JSON
             .createObjectNode()
@@ -62,13 +62,13 @@ final class OutputRecords {
     return json;
   }
 
-  static Outgoing entityForecast(String name, long time, double actual) {
-    return of(Output.FORECASTS, name, forecast("entity", name, time, actual, 50));
+  static OutputRecord entityForecast(String name, long time, double actual) {
+    return of(OutputTopic.FORECASTS, name, forecast("entity", name, time, actual, 50));
   }
 
-  static Outgoing episode(String entity, long opened, boolean open) {
+  static OutputRecord episode(String entity, long opened, boolean open) {
     return of(
-        Output.ANOMALIES,
+        OutputTopic.ANOMALIES,
         entity,
         CliRun.JSON
             .createObjectNode()

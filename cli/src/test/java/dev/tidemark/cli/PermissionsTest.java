@@ -9,10 +9,10 @@ import static org.apache.kafka.common.resource.ResourceType.TOPIC;
 import static org.apache.kafka.common.resource.ResourceType.TRANSACTIONAL_ID;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.cli.kafka.DecisionArchive;
 import dev.tidemark.cli.kafka.TopicAdmin;
 import dev.tidemark.cli.local.LocalKafka;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.cli.server.DecisionArchive;
+import dev.tidemark.operators.records.OutputTopic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -128,7 +128,7 @@ class PermissionsTest {
               fixture.config(folder),
               "--set",
               "kafka.sasl.jaas.config=" + login("job"))) {
-        fixture.awaitRecords(Output.DECISIONS, 32);
+        fixture.awaitRecords(OutputTopic.DECISIONS, 32);
         assertThat(run.stop()).as(run.log()).isZero();
         assertThat(Stream.of("won't be refused", "To reuse them").map(run.log()::contains))
             .as(run.log())

@@ -6,17 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.dashboard.DashboardModel;
-import dev.tidemark.cli.dashboard.Page;
-import dev.tidemark.cli.dashboard.Resolution;
-import dev.tidemark.cli.latest.LatestRecords;
-import dev.tidemark.cli.serve.LiveState;
-import dev.tidemark.cli.serve.Server;
-import dev.tidemark.job.records.Records;
+import dev.tidemark.cli.server.LiveState;
+import dev.tidemark.cli.server.Server;
+import dev.tidemark.cli.server.latest.LatestRecords;
+import dev.tidemark.cli.server.page.DashboardModel;
+import dev.tidemark.cli.server.page.Page;
+import dev.tidemark.cli.server.page.Resolution;
+import dev.tidemark.job.records.RecordCodec;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.batch.Job;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.models.spot.batch.BatchJob;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -126,7 +126,7 @@ class ReportPageTest {
       draw(
           model,
           OutputRecords.of(
-              Output.FORECASTS,
+              OutputTopic.FORECASTS,
               "",
               OutputRecords.forecast(
                   "entity",
@@ -148,9 +148,10 @@ class ReportPageTest {
   @Test
   void aReportOfBatchJobsGivesOneCostAndItsCaveat() throws IOException {
     Path out = folder.resolve("batch");
-    List<Job> jobs = new ArrayList<>(BatchTest.jobs(200));
+    List<BatchJob> jobs = new ArrayList<>(BatchTest.jobs(200));
     jobs.add(
-        new Job(jobs.get(0).time(), 5000, 5000, 60, jobs.stream().mapToInt(Job::count).sum() / 4));
+        new BatchJob(
+            jobs.get(0).time(), 5000, 5000, 60, jobs.stream().mapToInt(BatchJob::count).sum() / 4));
     assertThat(
             CliRun.of(
                     "backtest",
@@ -190,9 +191,9 @@ class ReportPageTest {
   @Test
   void theLivePageShowsTheSameViews() throws IOException {
     LiveState present = new LiveState(new Settings(Map.of("step", "30m")));
-    for (Output output : Output.values()) {
+    for (OutputTopic output : OutputTopic.values()) {
       CliRun.lines(folder, output.label())
-          .forEach(line -> present.accept(new Outgoing(output, "", line.getBytes(UTF_8))));
+          .forEach(line -> present.accept(new OutputRecord(output, "", line.getBytes(UTF_8))));
     }
     try (Server server =
             new Server(present, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), "");
@@ -234,7 +235,8 @@ class ReportPageTest {
                         .put("p02", 1e10 * random.nextDouble())
                         .put("p50", 1e10 * random.nextDouble())
                         .put("p98", 1e10 * random.nextDouble()));
-        draw(digest, new Outgoing(Output.FORECASTS, "", record.toString().getBytes(UTF_8)));
+        draw(
+            digest, new OutputRecord(OutputTopic.FORECASTS, "", record.toString().getBytes(UTF_8)));
       }
     }
     String page = Page.of(digest.json(0));
@@ -242,7 +244,7 @@ class ReportPageTest {
     assertThat(page.contains("7.77E+10") && page.contains("\"leftOut\":{\"series\":200")).isTrue();
   }
 
-  private static void draw(DashboardModel model, Outgoing record) {
-    model.accept(Records.parse(record), record);
+  private static void draw(DashboardModel model, OutputRecord record) {
+    model.accept(RecordCodec.parse(record), record);
   }
 }

@@ -2,9 +2,10 @@ package dev.tidemark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.cli.commands.Tidemark;
 import dev.tidemark.cli.kafka.TopicAdmin;
 import dev.tidemark.cli.local.LocalKafka;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputTopic;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -90,16 +91,16 @@ class RunProcessTest {
 
       replay(config, rows.subList(0, rows.size() / 2));
       ChildJvm first = start(config);
-      fixture.awaitRecords(Output.FORECASTS, expected.size() / 3);
+      fixture.awaitRecords(OutputTopic.FORECASTS, expected.size() / 3);
       assertThat(webPages(first)).contains("Calibrate", "rocksdb").doesNotContain(PASSWORD);
       first.kill();
 
       replay(config, rows.subList(rows.size() / 2, rows.size()));
       ChildJvm second = start(config);
-      fixture.awaitRecords(Output.FORECASTS, expected.size());
+      fixture.awaitRecords(OutputTopic.FORECASTS, expected.size());
       assertThat(second.stop()).isZero();
       fixture.drain();
-      assertThat(fixture.committed(Output.FORECASTS)).isEqualTo(expected);
+      assertThat(fixture.committed(OutputTopic.FORECASTS)).isEqualTo(expected);
       assertThat(second.log())
           .contains("Resuming from", "Stopped after", "sasl.jaas.config = [hidden]")
           .doesNotContain(PASSWORD);
@@ -113,8 +114,8 @@ class RunProcessTest {
           CliRun.rows(CliRun.fleet(STEPS + 10))
               .subList(rows.size(), CliRun.fleet(STEPS + 10).size()));
       ChildJvm third = start(config);
-      fixture.awaitRecords(Output.FORECASTS, expected.size() + 100);
-      assertThat(fixture.committed(Output.FORECASTS))
+      fixture.awaitRecords(OutputTopic.FORECASTS, expected.size() + 100);
+      assertThat(fixture.committed(OutputTopic.FORECASTS))
           .as("on another topic it keeps what it has learned")
           .filteredOn(line -> CliRun.time(line) >= CliRun.START + STEPS * CliRun.STEP)
           .isNotEmpty()

@@ -8,20 +8,20 @@ import dev.tidemark.cli.local.LocalJob;
 import dev.tidemark.cli.local.LocalKafka;
 import dev.tidemark.job.TidemarkJob;
 import dev.tidemark.job.calendar.CalendarJson;
-import dev.tidemark.job.graph.Graph;
 import dev.tidemark.job.graph.PoolWarnings;
+import dev.tidemark.job.graph.Topology;
 import dev.tidemark.job.kafka.KafkaInputs;
 import dev.tidemark.job.kafka.KafkaOutputs;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.BatchJson;
-import dev.tidemark.models.batch.Job;
-import dev.tidemark.models.network.Model;
+import dev.tidemark.models.forecast.network.Model;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
-import dev.tidemark.models.spot.News;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.models.spot.allocation.AllocatorInput;
+import dev.tidemark.models.spot.batch.BatchJob;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -98,7 +98,8 @@ record SavedScenario(int format) {
         LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
       formatsByTopic().keySet().forEach(topic -> topics.create(topic, 1));
       fixture.send(
-          "market", BatchJson.write(new News.Terms(CliRun.START, "m5.xlarge", 0, 1000, 0)));
+          "market",
+          BatchJson.write(new AllocatorInput.Terms(CliRun.START, "m5.xlarge", 0, 1000, 0)));
       if (format >= 2) {
         fixture.send("calendar", pin());
       }
@@ -114,15 +115,15 @@ record SavedScenario(int format) {
     formatsByTopic().keySet().forEach(topic -> partitions.put(topic, 1));
     Settings settings = fixture.settings();
     TidemarkJob.ensureCheckpoints(env);
-    Graph graph =
-        Graph.of(
+    Topology topology =
+        Topology.of(
             settings,
             KafkaInputs.add(env, settings, false, partitions),
             TidemarkJob.catalogue(settings),
             /* backtest= */ false,
             model);
-    graph.sinkTo(KafkaOutputs.sink(settings));
-    PoolWarnings.log(graph);
+    topology.sinkTo(KafkaOutputs.sink(settings));
+    PoolWarnings.log(topology);
     return flink.submit(env);
   }
 
@@ -132,8 +133,8 @@ record SavedScenario(int format) {
       fixture.send(webHosts(step), 1);
       fixture.send(
           "counters", ("net,host=edge bytes=" + 1800 * 7 * step + "i " + time).getBytes(UTF_8));
-      for (long window : List.of(time, time + Job.WINDOW)) {
-        fixture.send("jobs", BatchJson.write(new Job(window, 1, 1.6, 86_400, 2)));
+      for (long window : List.of(time, time + BatchJob.WINDOW)) {
+        fixture.send("jobs", BatchJson.write(new BatchJob(window, 1, 1.6, 86_400, 2)));
       }
       if (format >= 2) {
         fixture.send(databaseHosts(step), 1);
@@ -157,7 +158,7 @@ record SavedScenario(int format) {
                     SeriesKey.entity("host-" + host, "cpu"),
                     time(step),
                     host == 0 && step == CUT - 4 ? 99 : 20 + (step + host) % 2 * 10,
-                    new Traits(100, "web", Map.of("team", "shop"), MemberStatus.UNKNOWN)))
+                    new SeriesMetadata(100, "web", Map.of("team", "shop"), MemberStatus.UNKNOWN)))
         .toList();
   }
 
@@ -170,7 +171,7 @@ record SavedScenario(int format) {
                     SeriesKey.entity("db-" + host, "cpu"),
                     time(step),
                     step >= CUT - 4 + host && step < CUT ? 90 : 10,
-                    new Traits(100, "db", Map.of(), MemberStatus.UNKNOWN)))
+                    new SeriesMetadata(100, "db", Map.of(), MemberStatus.UNKNOWN)))
         .toList();
   }
 

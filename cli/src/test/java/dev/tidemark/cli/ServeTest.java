@@ -10,11 +10,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.cli.commands.Tidemark;
 import dev.tidemark.cli.local.LocalKafka;
-import dev.tidemark.cli.serve.LiveState;
-import dev.tidemark.cli.serve.Server;
+import dev.tidemark.cli.server.LiveState;
+import dev.tidemark.cli.server.Server;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputTopic;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -130,7 +131,7 @@ class ServeTest {
         Stream.of(
             decision(HOSTILE, LAST, 7, 1),
             OutputRecords.of(
-                Output.FORECASTS,
+                OutputTopic.FORECASTS,
                 "",
                 forecast("pool", "agent", LAST, 1, 1)
                     .put("noDecision", "a DaemonSet has no replicas to set"))));
@@ -192,7 +193,7 @@ class ServeTest {
       state.accept(decision("pool-" + pool, LAST, 7, 1));
       state.accept(
           OutputRecords.of(
-              Output.FORECASTS,
+              OutputTopic.FORECASTS,
               "",
               forecast("pool", "pool-" + pool + "x".repeat(400), LAST, 1, 1)));
     }

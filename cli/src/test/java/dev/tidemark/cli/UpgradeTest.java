@@ -9,10 +9,10 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.cli.local.LocalJob;
 import dev.tidemark.cli.local.Savepoints;
-import dev.tidemark.models.features.ChangedModel;
-import dev.tidemark.models.network.Model;
+import dev.tidemark.models.forecast.features.ChangedModel;
+import dev.tidemark.models.forecast.network.Model;
 import dev.tidemark.models.storage.StateVersion;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputTopic;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,7 +58,7 @@ class UpgradeTest {
         Model::shipped,
         fixture -> {
           assertItWentOn(fixture, 3);
-          assertThat(fixture.committed(Output.RULES))
+          assertThat(fixture.committed(OutputTopic.RULES))
               .anyMatch(line -> line.contains("SATURDAY") && line.contains("IF "));
           if (format >= 2) {
             assertPodsCalendarAndIncidentWentOn(fixture);
@@ -141,7 +141,7 @@ class UpgradeTest {
                     == SavedScenario.time(SavedScenario.PINNED_FROM))
         .singleElement()
         .matches(decision -> decision.get("units").asInt() == 9);
-    assertThat(fixture.committed(Output.ANOMALIES).stream().map(CliRun::parse))
+    assertThat(fixture.committed(OutputTopic.ANOMALIES).stream().map(CliRun::parse))
         .filteredOn(anomaly -> anomaly.path("entity").asText().equals("db-1"))
         .singleElement()
         .satisfies(
@@ -154,7 +154,7 @@ class UpgradeTest {
   }
 
   private static List<String> decisionsOf(KafkaFixture fixture, String pool) {
-    return fixture.committed(Output.DECISIONS).stream()
+    return fixture.committed(OutputTopic.DECISIONS).stream()
         .filter(line -> line.startsWith("{\"pool\":\"" + pool + "\""))
         .toList();
   }
@@ -177,16 +177,16 @@ class UpgradeTest {
         .as("the new minimum applies")
         .hasSize(STEPS - CUT)
         .allMatch(line -> line.contains("\"units\":5,") && !line.contains("warming-up"));
-    assertThat(fixture.committed(Output.ANOMALIES))
+    assertThat(fixture.committed(OutputTopic.ANOMALIES))
         .anyMatch(
             line ->
                 line.contains("host-0/cpu@2025-03-29T02:00:00Z")
                     && line.contains("closed")
                     && line.contains("shop"));
-    assertThat(fixture.committed(Output.RULES)).anyMatch(line -> line.contains("SATURDAY"));
+    assertThat(fixture.committed(OutputTopic.RULES)).anyMatch(line -> line.contains("SATURDAY"));
     // Two tasks arrive in each of a day's 96 windows and run for a day. The market has made spot
     // free.
-    assertThat(fixture.committed(Output.ALLOCATIONS))
+    assertThat(fixture.committed(OutputTopic.ALLOCATIONS))
         .isNotEmpty()
         .allSatisfy(
             line -> {
@@ -197,11 +197,11 @@ class UpgradeTest {
                   .isBetween(190, 192);
               assertThat(CliRun.parse(line).get("hourlyCost").asDouble()).isZero();
             });
-    assertThat(fixture.committed(Output.REJECTED)).isEmpty();
+    assertThat(fixture.committed(OutputTopic.REJECTED)).isEmpty();
   }
 
   private static List<JsonNode> forecastsOf(KafkaFixture fixture, String entity) {
-    return fixture.committed(Output.FORECASTS).stream()
+    return fixture.committed(OutputTopic.FORECASTS).stream()
         .map(CliRun::parse)
         .filter(forecast -> forecast.path("entity").asText().equals(entity))
         .toList();

@@ -11,8 +11,8 @@ import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.operators.records.OutputTopic;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ class WarmStartTest {
                     SeriesKey.entity("host-" + i % 4, "cpu"),
                     CliRun.START + i / 4 * CliRun.STEP,
                     i == 4 * 60 ? 99 : 20 + (i / 4 + i) % 2 * 10,
-                    new Traits(100, "web", Map.of(), MemberStatus.UNKNOWN)))
+                    new SeriesMetadata(100, "web", Map.of(), MemberStatus.UNKNOWN)))
         .toList();
   }
 
@@ -70,11 +70,11 @@ class WarmStartTest {
       fixture.send(samples(160, 180), 1);
       try (LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {
         submit(flink, fixture);
-        fixture.awaitRecords(Output.FORECASTS, 5 * 18);
+        fixture.awaitRecords(OutputTopic.FORECASTS, 5 * 18);
       }
-      assertThat(fixture.committed(Output.FORECASTS))
+      assertThat(fixture.committed(OutputTopic.FORECASTS))
           .allMatch(line -> line.contains("\"warmingUp\":false"));
-      assertThat(fixture.committed(Output.ANOMALIES)).isEmpty();
+      assertThat(fixture.committed(OutputTopic.ANOMALIES)).isEmpty();
       for (String[] change : new String[][] {{"shards", "2", "1"}, {"zone", "Asia/Tokyo", "UTC"}}) {
         fixture.values.put(change[0], change[1]);
         try (LocalFlink flink = new LocalFlink(FlinkOptions.of(fixture.settings()))) {

@@ -1,16 +1,16 @@
 package dev.tidemark.job;
 
-import dev.tidemark.job.graph.Graph;
 import dev.tidemark.job.graph.PoolWarnings;
+import dev.tidemark.job.graph.Topology;
 import dev.tidemark.job.kafka.KafkaInputs;
 import dev.tidemark.job.kafka.KafkaOutputs;
-import dev.tidemark.job.settings.BatchKeys;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.settings.SettingSources;
 import dev.tidemark.job.settings.Settings;
+import dev.tidemark.job.settings.SpotOptions;
 import dev.tidemark.job.settings.UserError;
-import dev.tidemark.models.network.Model;
-import dev.tidemark.models.spot.Catalogue;
+import dev.tidemark.models.forecast.network.Model;
+import dev.tidemark.models.spot.allocation.InstanceCatalogue;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -54,18 +54,18 @@ public final class TidemarkJob {
       Settings settings,
       boolean bounded,
       Map<String, Integer> partitions,
-      Optional<Catalogue> catalogue) {
+      Optional<InstanceCatalogue> catalogue) {
     ensureCheckpoints(env);
     KafkaOutputs.checkInterval(settings, env.getCheckpointConfig());
-    Graph graph =
-        Graph.of(
+    Topology topology =
+        Topology.of(
             settings,
             KafkaInputs.add(env, settings, bounded, partitions),
             catalogue,
             /* backtest= */ false,
             Model::shipped);
-    graph.sinkTo(KafkaOutputs.sink(settings));
-    PoolWarnings.log(graph);
+    topology.sinkTo(KafkaOutputs.sink(settings));
+    PoolWarnings.log(topology);
   }
 
   /** Without checkpoints no transaction would ever commit. */
@@ -76,9 +76,9 @@ public final class TidemarkJob {
   }
 
   /** The classes and types, if an input has jobs. */
-  public static Optional<Catalogue> catalogue(Settings settings) {
-    return BatchKeys.hasJobs(settings)
-        ? Optional.of(BatchKeys.catalogue(settings))
+  public static Optional<InstanceCatalogue> catalogue(Settings settings) {
+    return SpotOptions.hasJobs(settings)
+        ? Optional.of(SpotOptions.catalogue(settings))
         : Optional.empty();
   }
 

@@ -1,20 +1,20 @@
 package dev.tidemark.lab;
 
-import dev.tidemark.cli.SettingsOptions;
-import dev.tidemark.cli.files.BatchOptions;
-import dev.tidemark.cli.files.InputOptions;
-import dev.tidemark.cli.files.SampleFiles;
-import dev.tidemark.cli.files.SampleTable;
+import dev.tidemark.cli.commands.SettingsCommand;
+import dev.tidemark.cli.inputs.files.BatchOptions;
+import dev.tidemark.cli.inputs.files.InputOptions;
+import dev.tidemark.cli.inputs.files.SampleFiles;
+import dev.tidemark.cli.inputs.files.SampleTable;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Progress;
 import dev.tidemark.cli.terminal.Table;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.lab.ablation.Ablation;
-import dev.tidemark.models.features.FeatureSet;
-import dev.tidemark.models.network.Hyperparameters;
-import dev.tidemark.models.network.Model;
-import dev.tidemark.models.series.Words;
+import dev.tidemark.models.forecast.features.FeatureSet;
+import dev.tidemark.models.forecast.network.Hyperparameters;
+import dev.tidemark.models.forecast.network.Model;
+import dev.tidemark.models.series.DisplayFormat;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -24,21 +24,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "ablate",
     description =
         "Forecasts files with parts of the learner switched off, to show what each is worth.")
-final class AblateCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+final class AblateCommand extends SettingsCommand {
 
   @Parameters(arity = "1..*", paramLabel = "FILE", description = SampleFiles.HELP)
   private List<Path> files;
@@ -51,17 +47,14 @@ final class AblateCommand implements Callable<Integer> {
 
   @Mixin private HyperparameterOptions hyperparameters;
   @Mixin private InputOptions reading;
-  @Mixin private SettingsOptions options;
 
   @Override
-  public Integer call() {
-    Settings settings = options.load();
+  protected void run(Settings settings, Console console) {
     Model model = model();
-    Console console = Console.of(spec);
     SampleTable sampleTable = reading.read(files, new BatchOptions(), settings, console);
-    List<String> headings = new ArrayList<>(List.of("loss over naive's", "all"));
-    settings.horizons().forEach(horizon -> headings.add(Table.duration(horizon)));
-    Table table = new Table(headings);
+    Table table =
+        new Table("loss over naive's", "all")
+            .extend(settings.horizons().stream().map(Table::duration));
     try (Progress progress =
         console.progress("Forecasting", (long) Ablation.values().length * sampleTable.size())) {
       Arrays.stream(Ablation.values())
@@ -71,13 +64,12 @@ final class AblateCommand implements Callable<Integer> {
                 List<String> cells = new ArrayList<>(List.of(ablation.label()));
                 ablation
                     .run(sampleTable, settings, model, progress::advance)
-                    .forEach(score -> cells.add(Words.number(score.loss())));
+                    .forEach(score -> cells.add(DisplayFormat.number(score.loss())));
                 return cells;
               })
-          .forEachOrdered(table::add);
+          .forEachOrdered(cells -> table.add().extend(cells.stream()));
     }
     table.print(console);
-    return 0;
   }
 
   private Model model() {

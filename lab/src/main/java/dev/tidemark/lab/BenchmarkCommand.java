@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.SettingsOptions;
-import dev.tidemark.cli.results.Section;
+import dev.tidemark.cli.backtest.results.Summary;
+import dev.tidemark.cli.commands.SettingsCommand;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
@@ -17,26 +17,18 @@ import dev.tidemark.lab.benchmark.RunFigures;
 import dev.tidemark.lab.benchmark.SeededFleet;
 import dev.tidemark.lab.benchmark.ServeLatency;
 import dev.tidemark.lab.benchmark.StateFixtures;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "benchmark",
     description =
         "Measures speed beside Random Cut Forest, the state and heap of a series, and throughput, live and catching up, beside a job that only passes records through.")
-final class BenchmarkCommand implements Callable<Integer> {
+final class BenchmarkCommand extends SettingsCommand {
   /** Java compiles the job during the first 30 or so, at 10,000 series on two cores. */
   private static final int LIVE_STEPS = 72;
-
-  @Spec private CommandSpec spec;
 
   @Option(names = "--json", description = "Print one JSON object.")
   private boolean json;
@@ -75,12 +67,8 @@ final class BenchmarkCommand implements Callable<Integer> {
   @Option(names = "--live-alone", hidden = true)
   private boolean liveAlone;
 
-  @Mixin private SettingsOptions options;
-
   @Override
-  public Integer call() throws Exception {
-    Settings settings = options.load();
-    Console console = Console.of(spec);
+  protected void run(Settings settings, Console console) throws Exception {
     if (series < 100 || steps < 6) {
       throw new UserError("It needs at least 100 series and 6 steps.");
     }
@@ -95,23 +83,22 @@ final class BenchmarkCommand implements Callable<Integer> {
     } else {
       measureJob(settings, console, figures);
     }
+    Summary.rounded(figures);
     if (json) {
       console.result("%s", figures);
     } else {
       figures.forEachEntry((name, figure) -> console.result("%-28s %s", name, figure));
     }
-    return 0;
   }
 
   private void measureJob(Settings settings, Console console, ObjectNode figures) throws Exception {
     if (!onlyThroughput && !scaling) {
       console.note("Timing one sample...");
       Map<String, Double> micros = PerSample.measure();
-      Section.put(
-          figures,
+      figures.put(
           "speedOverRcf",
           requireNonNull(micros.get("rcf")) / requireNonNull(micros.get("tidemark")));
-      micros.forEach((name, time) -> Section.put(figures, name + "MicrosPerSample", time));
+      micros.forEach((name, time) -> figures.put(name + "MicrosPerSample", time));
     }
     console.note("Running from Kafka to Kafka...");
     StateFixtures templates = new StateFixtures();
@@ -125,7 +112,7 @@ final class BenchmarkCommand implements Callable<Integer> {
         CatchUp input = new CatchUp(fleet, steps);
         RunFigures job = input.tidemark();
         double passed = input.passThrough(job.recordBytes()).samplesPerSecond();
-        Section.put(figures, "throughputOverPassThrough", job.samplesPerSecond() / passed);
+        figures.put("throughputOverPassThrough", job.samplesPerSecond() / passed);
         job.addTo(figures.put("series", series));
         figures.put("passThroughPerSecond", Math.round(passed));
       }
@@ -139,24 +126,14 @@ final class BenchmarkCommand implements Callable<Integer> {
     try (SeededFleet fleet = new SeededFleet(new StateFixtures(), series, settings)) {
       LiveSteps input = new LiveSteps(fleet, Math.min(steps, LIVE_STEPS));
       RunFigures job = input.tidemark();
-      ObjectNode own = figures.putObject("live").put("series", series);
-      job.addTo(own);
+      ObjectNode row = figures.putObject("live").put("series", series);
+      job.addTo(row);
       if (!liveAlone) {
         double passed = input.passThrough(job.recordBytes()).samplesPerSecond();
-        own.put("passThroughPerSecond", Math.round(passed));
-        Section.put(figures, "liveOverPassThrough", job.samplesPerSecond() / passed);
+        row.put("passThroughPerSecond", Math.round(passed));
+        figures.put("liveOverPassThrough", job.samplesPerSecond() / passed);
       }
     }
-  }
-
-  private List<String> settingsArguments() {
-    List<String> arguments = new ArrayList<>();
-    for (String name : List.of("--config", "--set")) {
-      spec.findOption(name)
-          .originalStringValues()
-          .forEach(value -> arguments.add(name + "=" + value));
-    }
-    return arguments;
   }
 
   private void scale(StateFixtures templates, Settings given, ObjectNode figures) throws Exception {
@@ -167,7 +144,7 @@ final class BenchmarkCommand implements Callable<Integer> {
     RunFigures large = alone(templates, 10 * series, steps / 4, settings);
     small.addTo(figures.put("series", series));
     large.addTo(figures.putObject("tenfold").put("series", 10 * series));
-    Section.put(figures, "timeForTenfold", large.secondsPerStep() / small.secondsPerStep());
+    figures.put("timeForTenfold", large.secondsPerStep() / small.secondsPerStep());
   }
 
   private static RunFigures alone(StateFixtures templates, int series, int steps, Settings settings)

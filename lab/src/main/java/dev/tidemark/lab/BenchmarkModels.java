@@ -1,6 +1,6 @@
 package dev.tidemark.lab;
 
-import dev.tidemark.job.settings.InsightKeys;
+import dev.tidemark.job.settings.AnomalyOptions;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.lab.compare.BenchmarkModel;
@@ -10,8 +10,8 @@ import dev.tidemark.lab.dezhabad.QuantileNetwork;
 import dev.tidemark.lab.dezhabad.Trees;
 import dev.tidemark.lab.nelson.ThesisArchitecture;
 import dev.tidemark.lab.nelson.ThesisModel;
-import dev.tidemark.models.rules.Survey;
-import dev.tidemark.models.series.Words;
+import dev.tidemark.models.explain.RuleMiner;
+import dev.tidemark.models.series.DisplayFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +44,8 @@ final class BenchmarkModels {
               variation,
               rules
                   ? Optional.of(
-                      (context, survey) -> explain(name + " " + Words.printable(context), survey))
+                      (context, miner) ->
+                          explain(name + " " + DisplayFormat.printable(context), miner))
                   : Optional.empty());
       case "ols" -> new LeastSquares();
       case "linear-quantile" -> QuantileNetwork.LINEAR;
@@ -63,26 +64,26 @@ final class BenchmarkModels {
     return explained;
   }
 
-  private void explain(String title, Survey survey) {
+  private void explain(String title, RuleMiner miner) {
     explained.add(
         System.lineSeparator()
             + title
             + ": "
-            + survey.influence().entrySet().stream()
+            + miner.influence().entrySet().stream()
                 .limit(5)
-                .map(input -> input.getKey() + " " + Words.number(input.getValue()))
+                .map(input -> input.getKey() + " " + DisplayFormat.number(input.getValue()))
                 .collect(Collectors.joining(", ")));
-    survey
-        .rules(InsightKeys.thresholds(settings))
+    miner
+        .rules(AnomalyOptions.ruleFilter(settings))
         .forEach(
             rule ->
                 explained.add(
                     "  "
                         + rule.text()
                         + " (truth "
-                        + Words.number(rule.truth())
+                        + DisplayFormat.number(rule.truth())
                         + ", lift "
-                        + Words.number(rule.lift())
+                        + DisplayFormat.number(rule.lift())
                         + ")"));
   }
 }

@@ -1,17 +1,18 @@
 package dev.tidemark.lab;
 
-import dev.tidemark.cli.SettingsOptions;
-import dev.tidemark.cli.files.BatchOptions;
-import dev.tidemark.cli.files.InputOptions;
-import dev.tidemark.cli.files.SampleFiles;
-import dev.tidemark.cli.results.Section;
-import dev.tidemark.cli.results.Summary;
+import dev.tidemark.cli.backtest.results.Summary;
+import dev.tidemark.cli.backtest.results.SummarySection;
+import dev.tidemark.cli.commands.SettingsCommand;
+import dev.tidemark.cli.inputs.files.BatchOptions;
+import dev.tidemark.cli.inputs.files.InputOptions;
+import dev.tidemark.cli.inputs.files.SampleFiles;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Progress;
 import dev.tidemark.cli.terminal.Table;
-import dev.tidemark.job.racann.GraphEngine;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.racann.Dl4jRacannBackend;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Parsers;
+import dev.tidemark.job.settings.Setting;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.lab.compare.Comparison;
@@ -30,23 +31,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "compare",
     description =
         "Scores models side by side: each learns from the first four fifths of the time, and is judged on the rest.")
-final class CompareCommand implements Callable<Integer> {
+final class CompareCommand extends SettingsCommand {
   private static final int FEWEST_TARGETS = 50;
-
-  @Spec private CommandSpec spec;
 
   @Parameters(arity = "1..*", paramLabel = "FILE", description = SampleFiles.HELP)
   private List<Path> files;
@@ -114,12 +110,9 @@ final class CompareCommand implements Callable<Integer> {
   private @Nullable Path out;
 
   @Mixin private InputOptions reading;
-  @Mixin private SettingsOptions options;
 
   @Override
-  public Integer call() throws Exception {
-    Settings settings = options.load();
-    Console console = Console.of(spec);
+  protected void run(Settings settings, Console console) throws Exception {
     if (targets < FEWEST_TARGETS
         || epochs < 0
         || without.stream().anyMatch(row -> row < 1 || row > 12)) {
@@ -132,12 +125,12 @@ final class CompareCommand implements Callable<Integer> {
         new BenchmarkModels(settings, new ThesisModel.Variation(epochs, without, recursive), rules);
     models.forEach(contenders::named);
     List<Integer> steps =
-        ahead.stream().map(text -> steps(text, settings.get(Keys.STEP))).distinct().toList();
+        ahead.stream().map(text -> steps(text, settings.get(Options.STEP))).distinct().toList();
     Map<String, List<List<Sample>>> resources =
         Split.byResource(
-            reading.read(files, new BatchOptions(), settings, console), settings.get(Keys.STEP));
-    GraphEngine.prepare();
-    List<Section> sections = new ArrayList<>();
+            reading.read(files, new BatchOptions(), settings, console), settings.get(Options.STEP));
+    Dl4jRacannBackend.prepare();
+    List<SummarySection> sections = new ArrayList<>();
     if (windows != null) {
       DetectorComparison contest =
           new DetectorComparison(windows, reading.dialect(settings), settings);
@@ -160,16 +153,14 @@ final class CompareCommand implements Callable<Integer> {
       summary.saveWithPlots(out, "comparison", ZoneOffset.UTC);
       console.result("%nResults are in %s.", out);
     }
-    return 0;
   }
 
   private static int steps(String text, Duration step) {
-    try {
-      return (int)
-          Parsers.duration("1s", "7d").apply(text).plus(step).minusMillis(1).dividedBy(step);
-    } catch (IllegalArgumentException e) {
-      throw new UserError("--ahead: " + e.getMessage());
-    }
+    return (int)
+        Setting.option("--ahead", text, Parsers.duration("1s", "7d"))
+            .plus(step)
+            .minusMillis(1)
+            .dividedBy(step);
   }
 
   private Comparison compare(
@@ -182,7 +173,9 @@ final class CompareCommand implements Callable<Integer> {
       throws Exception {
     Comparison comparison =
         new Comparison(
-            settings.get(Keys.STEP).multipliedBy(horizon), settings.get(Keys.QUANTILES), byContext);
+            settings.get(Options.STEP).multipliedBy(horizon),
+            settings.get(Options.QUANTILES),
+            byContext);
     boolean any = false;
     for (Map.Entry<String, List<List<Sample>>> resource : resources.entrySet()) {
       Split split = Split.of(resource.getValue(), horizon, targets, settings);

@@ -1,7 +1,7 @@
 package dev.tidemark.lab;
 
 import dev.tidemark.job.settings.UserError;
-import dev.tidemark.models.network.Hyperparameters;
+import dev.tidemark.models.forecast.network.Hyperparameters;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import picocli.CommandLine.Option;

@@ -1,6 +1,6 @@
 package dev.tidemark.lab;
 
-import dev.tidemark.cli.Tidemark;
+import dev.tidemark.cli.commands.Tidemark;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 

@@ -1,6 +1,6 @@
 package dev.tidemark.lab;
 
-import dev.tidemark.cli.SettingsOptions;
+import dev.tidemark.cli.commands.SettingsCommand;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Progress;
 import dev.tidemark.cli.terminal.Table;
@@ -12,26 +12,20 @@ import dev.tidemark.lab.loop.Hpa;
 import dev.tidemark.lab.loop.Service;
 import dev.tidemark.lab.loop.Services;
 import dev.tidemark.lab.loop.Trace;
-import dev.tidemark.models.series.Words;
+import dev.tidemark.models.series.DisplayFormat;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "loop",
     description =
         "Simulates four days of Deployments that obey Tidemark, beside the same under Kubernetes' HPA.")
-final class LoopCommand implements Callable<Integer> {
+final class LoopCommand extends SettingsCommand {
   private static final int JUDGED_FROM = Services.MINUTES / 2;
-
-  @Spec private CommandSpec spec;
 
   @Parameters(paramLabel = "SERVICE", description = "The services to run. Default: all.")
   private List<String> names = new ArrayList<>();
@@ -49,12 +43,9 @@ final class LoopCommand implements Callable<Integer> {
   @Option(names = "--seed", description = "Of the traffic. Default: ${DEFAULT-VALUE}.")
   private long seed = 1;
 
-  @Mixin private SettingsOptions options;
-
   @Override
-  public Integer call() throws BadRecord {
-    Console console = Console.of(spec);
-    Settings given = options.load();
+  protected void run(Settings given, Console console) throws BadRecord {
+
     if (delivery < 0) {
       throw new UserError("--delivery can't be negative.");
     }
@@ -66,39 +57,31 @@ final class LoopCommand implements Callable<Integer> {
     List<Service> services = chosen();
     Table table =
         new Table(
-            List.of(
-                "service",
-                "pods",
-                "short",
-                "peak",
-                "HPA's pods",
-                "short",
-                "peak",
-                "best HPA's pods"));
+            "service", "pods", "short", "peak", "HPA's pods", "short", "peak", "best HPA's pods");
     try (Progress progress = console.progress("Simulating", services.size())) {
       for (Service service : services) {
         Trace ours = loop.run(service, Services.MINUTES);
-        table.add(
-            Stream.of(
-                    List.of(service.name()),
-                    cells(ours),
-                    cells(Hpa.usual(service, Services.MINUTES)),
-                    List.of(
-                        Words.number(
-                            Hpa.bestPods(
-                                service,
-                                Services.MINUTES,
-                                JUDGED_FROM,
-                                ours.shortMinutes(JUDGED_FROM)))))
-                .flatMap(List::stream)
-                .toList());
+        table
+            .add()
+            .extend(
+                Stream.of(
+                        List.of(service.name()),
+                        cells(ours),
+                        cells(Hpa.usual(service, Services.MINUTES)),
+                        List.of(
+                            DisplayFormat.number(
+                                Hpa.bestPods(
+                                    service,
+                                    Services.MINUTES,
+                                    JUDGED_FROM,
+                                    ours.shortMinutes(JUDGED_FROM)))))
+                    .flatMap(List::stream));
         progress.advance();
       }
     }
     table.print(console);
     console.result(
         "%nMean pods and short minutes are of the last two days. The HPA's target is 70%%.%nThe best HPA has the target and window that take the fewest pods while short no more often than Tidemark.");
-    return 0;
   }
 
   private List<Service> chosen() {
@@ -114,7 +97,7 @@ final class LoopCommand implements Callable<Integer> {
 
   private static List<String> cells(Trace trace) {
     return List.of(
-        Words.number(trace.meanPods(JUDGED_FROM)),
+        DisplayFormat.number(trace.meanPods(JUDGED_FROM)),
         String.valueOf(trace.shortMinutes(JUDGED_FROM)),
         String.valueOf(trace.peakPods()));
   }

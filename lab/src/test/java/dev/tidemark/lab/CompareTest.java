@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tidemark.cli.Tidemark;
-import dev.tidemark.job.racann.GraphEngine;
-import dev.tidemark.models.features.Lookback;
-import dev.tidemark.models.series.Context;
-import dev.tidemark.models.thesis.Engine;
-import dev.tidemark.models.thesis.Racann;
+import dev.tidemark.cli.commands.Tidemark;
+import dev.tidemark.job.racann.Dl4jRacannBackend;
+import dev.tidemark.models.racann.Racann;
+import dev.tidemark.models.racann.RacannBackend;
+import dev.tidemark.models.racann.RacannWindow;
+import dev.tidemark.models.series.CalendarContext;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -120,29 +120,30 @@ class CompareTest {
   @Test
   void racannsSubNetworksAreShared() {
     Racann racann = new Racann();
-    Engine engine = new GraphEngine();
-    float[][] inputs = new float[1][Lookback.INPUTS];
+    RacannBackend backend = new Dl4jRacannBackend();
+    float[][] inputs = new float[1][RacannWindow.INPUTS];
     Arrays.fill(inputs[0], 0.5f);
-    List<Context> others =
+    List<CalendarContext> others =
         List.of(
-            new Context(Month.MARCH, DayOfWeek.TUESDAY),
-            new Context(Month.APRIL, DayOfWeek.MONDAY),
-            new Context(Month.APRIL, DayOfWeek.TUESDAY));
+            new CalendarContext(Month.MARCH, DayOfWeek.TUESDAY),
+            new CalendarContext(Month.APRIL, DayOfWeek.MONDAY),
+            new CalendarContext(Month.APRIL, DayOfWeek.TUESDAY));
     List<Float> before =
         others.stream()
-            .map(context -> engine.predict(racann.assemble(context), inputs)[0])
+            .map(context -> backend.predict(racann.assemble(context), inputs)[0])
             .toList();
-    engine.fit(
-        racann.assemble(new Context(Month.MARCH, DayOfWeek.MONDAY)),
+    backend.fit(
+        racann.assemble(new CalendarContext(Month.MARCH, DayOfWeek.MONDAY)),
         inputs,
         new float[] {5},
         10,
-        Engine.Momentum.NONE);
+        RacannBackend.Momentum.NONE);
     assertThat(
             IntStream.range(0, 3)
                 .mapToObj(
                     i ->
-                        engine.predict(racann.assemble(others.get(i)), inputs)[0] != before.get(i)))
+                        backend.predict(racann.assemble(others.get(i)), inputs)[0]
+                            != before.get(i)))
         .as("the same month, the same weekday, neither")
         .containsExactly(true, true, false);
   }

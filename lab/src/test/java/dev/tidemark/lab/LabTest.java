@@ -2,18 +2,18 @@ package dev.tidemark.lab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.cli.Tidemark;
+import dev.tidemark.cli.commands.Tidemark;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.lab.ablation.Ablation;
-import dev.tidemark.models.features.FeatureSet;
-import dev.tidemark.models.network.Hyperparameters;
-import dev.tidemark.models.network.Model;
-import dev.tidemark.models.network.Weights;
+import dev.tidemark.models.forecast.features.FeatureSet;
+import dev.tidemark.models.forecast.network.Hyperparameters;
+import dev.tidemark.models.forecast.network.Model;
+import dev.tidemark.models.forecast.network.Weights;
+import dev.tidemark.models.forecast.scoring.AccuracyMetrics;
+import dev.tidemark.models.forecast.scoring.ForecastActualJoiner;
+import dev.tidemark.models.pipeline.InMemoryPipeline;
 import dev.tidemark.models.pipeline.LearnFunction;
-import dev.tidemark.models.scoring.Referee;
-import dev.tidemark.models.scoring.Score;
-import dev.tidemark.models.simulation.InMemoryPipeline;
-import dev.tidemark.models.workload.Fleet;
+import dev.tidemark.models.series.synthetic.Fleet;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -120,12 +120,12 @@ class LabTest {
             LearnFunction.State::inMemory,
             reading -> reading);
     Fleet fleet = new Fleet(8, 1);
-    Referee referee = new Referee();
-    Score score = new Score(List.of(0.1, 0.5, 0.9));
+    ForecastActualJoiner joiner = new ForecastActualJoiner();
+    AccuracyMetrics score = new AccuracyMetrics(List.of(0.1, 0.5, 0.9));
     for (long hour = 480_000; hour < 480_300; hour++) {
       pipeline
           .forecast(fleet.next(hour * 3_600_000, 3_600_000))
-          .forEach(forecast -> referee.accept(forecast, score::add));
+          .forEach(forecast -> joiner.accept(forecast, score::add));
     }
     return score.loss();
   }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tidemark.cli.Tidemark;
+import dev.tidemark.cli.commands.Tidemark;
 import dev.tidemark.cli.local.Savepoints;
 import java.io.File;
 import java.io.IOException;

@@ -1,15 +1,15 @@
 package dev.tidemark.models;
 
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.network.Model;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.network.Model;
+import dev.tidemark.models.pipeline.InMemoryPipeline;
 import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.models.pipeline.PipelineConfig;
-import dev.tidemark.models.series.Exclusions;
+import dev.tidemark.models.series.ExclusionWindows;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
-import dev.tidemark.models.simulation.InMemoryPipeline;
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.models.storage.Codecs;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -53,7 +53,7 @@ public final class ForecastFixture {
         Arrays.stream(horizons).mapToObj(step::multipliedBy).toList(),
         1,
         null,
-        Exclusions.NONE,
+        new ExclusionWindows(List.of()),
         null);
   }
 
@@ -76,11 +76,11 @@ public final class ForecastFixture {
   }
 
   public static Sample sample(String name, long time, double value) {
-    return Sample.of(SeriesKey.entity(name, "cpu"), time, value, Traits.NONE);
+    return Sample.of(SeriesKey.entity(name, "cpu"), time, value, SeriesMetadata.NONE);
   }
 
   /** A value as it comes back from its bytes. */
-  public static <T> T copy(T value, Lists.Encoding<T> encoding, Lists.Decoding<T> decoding)
+  public static <T> T copy(T value, Codecs.Encoding<T> encoding, Codecs.Decoding<T> decoding)
       throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     encoding.write(value, new DataOutputStream(bytes));

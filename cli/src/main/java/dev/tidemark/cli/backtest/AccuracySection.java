@@ -2,27 +2,26 @@ package dev.tidemark.cli.backtest;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.files.SampleSequence;
-import dev.tidemark.cli.results.Section;
+import dev.tidemark.cli.backtest.results.SummarySection;
+import dev.tidemark.cli.inputs.files.SampleSequence;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Table;
 import dev.tidemark.job.records.ForecastRecord;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.scoring.Referee;
-import dev.tidemark.models.scoring.Score;
-import dev.tidemark.models.scoring.Verdict;
-import dev.tidemark.models.series.Context;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.scoring.AccuracyMetrics;
+import dev.tidemark.models.forecast.scoring.ForecastActualJoiner;
+import dev.tidemark.models.forecast.scoring.ScoredForecast;
+import dev.tidemark.models.series.CalendarContext;
+import dev.tidemark.models.series.DisplayFormat;
 import dev.tidemark.models.series.Hashes;
-import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Words;
+import dev.tidemark.models.series.SeriesKind;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Month;
 import java.time.format.TextStyle;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -35,7 +34,7 @@ import java.util.TreeMap;
  * How the entities' forecasts fared, or the pools' where there are only pods: in all, by horizon
  * and by context.
  */
-final class AccuracySection implements Section {
+final class AccuracySection implements SummarySection {
   /** Forecasts that may await their values. A larger fleet is judged by a sample of its series. */
   private static final long WAITING = Math.min(500_000, Runtime.getRuntime().maxMemory() / 4000);
 
@@ -44,27 +43,30 @@ final class AccuracySection implements Section {
   private final List<Double> levels;
   private final Set<Duration> horizons;
   private final long oneIn;
-  private final Kind scored;
-  private final Referee referee = new Referee();
-  private final Score overall;
+  private final SeriesKind scored;
+  private final ForecastActualJoiner joiner = new ForecastActualJoiner();
+  private final AccuracyMetrics overall;
   private boolean seen;
   private final Map<String, Resource> resources = new TreeMap<>();
 
   private static final class Resource {
-    final Map<Duration, Score> byHorizon = new TreeMap<>();
-    final Map<Month, Map<DayOfWeek, Score>> byContext = new EnumMap<>(Month.class);
+    final Map<Duration, AccuracyMetrics> byHorizon = new TreeMap<>();
+    final Map<Month, Map<DayOfWeek, AccuracyMetrics>> byContext = new EnumMap<>(Month.class);
   }
 
   AccuracySection(Settings settings, SampleSequence input) {
-    int series = input.series();
-    scored = input.hasEntities() ? Kind.ENTITY : Kind.POOL;
-    levels = settings.get(Keys.QUANTILES);
+    int series = input.series().size();
+    scored =
+        input.series().stream().anyMatch(key -> key.kind() == SeriesKind.ENTITY)
+            ? SeriesKind.ENTITY
+            : SeriesKind.POOL;
+    levels = settings.get(Options.QUANTILES);
     horizons = Set.copyOf(settings.horizons());
-    overall = new Score(levels);
+    overall = new AccuracyMetrics(levels);
     long stepsAhead =
-        horizons.stream().mapToLong(horizon -> horizon.dividedBy(settings.get(Keys.STEP))).sum();
+        horizons.stream().mapToLong(horizon -> horizon.dividedBy(settings.get(Options.STEP))).sum();
     oneIn =
-        scored == Kind.POOL
+        scored == SeriesKind.POOL
             ? 1
             : Math.min(1 + series * stepsAhead / WAITING, Math.max(1, series / 20));
   }
@@ -74,24 +76,26 @@ final class AccuracySection implements Section {
     if (series.kind() == scored
         && Math.floorMod(Hashes.mix(series.name().hashCode()), oneIn) == 0) {
       seen = true;
-      referee.accept(forecast, this::add);
+      joiner.accept(forecast, this::add);
     }
   }
 
-  private void add(Verdict verdict) {
+  private void add(ScoredForecast verdict) {
     if (horizons.contains(verdict.horizon())) {
-      Context context = verdict.forecast().context();
+      CalendarContext context = verdict.forecast().context();
       Resource resource =
           resources.computeIfAbsent(
               verdict.forecast().reading().series().resource(), unused -> new Resource());
-      Score.add(
-          verdict,
-          overall,
-          resource.byHorizon.computeIfAbsent(verdict.horizon(), unused -> new Score(levels)),
-          resource
-              .byContext
-              .computeIfAbsent(context.month(), unused -> new EnumMap<>(DayOfWeek.class))
-              .computeIfAbsent(context.weekday(), unused -> new Score(levels)));
+      overall.add(verdict);
+      resource
+          .byHorizon
+          .computeIfAbsent(verdict.horizon(), unused -> new AccuracyMetrics(levels))
+          .add(verdict);
+      resource
+          .byContext
+          .computeIfAbsent(context.month(), unused -> new EnumMap<>(DayOfWeek.class))
+          .computeIfAbsent(context.weekday(), unused -> new AccuracyMetrics(levels))
+          .add(verdict);
     }
   }
 
@@ -107,21 +111,21 @@ final class AccuracySection implements Section {
     }
     console.result(
         "%nForecasts after warm-up%s: loss %s, where the naive forecast has 1 and lower is better.",
-        oneIn == 1 ? "" : ", for one series in " + oneIn, Words.number(overall.loss()));
+        oneIn == 1 ? "" : ", for one series in " + oneIn, DisplayFormat.number(overall.loss()));
     int upper = levels.contains(0.95) ? levels.indexOf(0.95) : levels.size() - 1;
     Table byHorizon =
         new Table(
-            List.of(
-                "resource",
-                "horizon",
-                "loss",
-                "MAE",
-                "RMSE",
-                "under " + ForecastRecord.field(levels.get(upper))));
-    List<String> headings = new ArrayList<>(List.of("loss by context"));
-    Arrays.stream(DayOfWeek.values())
-        .forEach(day -> headings.add(day.getDisplayName(TextStyle.SHORT, Locale.ENGLISH)));
-    Table byContext = new Table(headings);
+            "resource",
+            "horizon",
+            "loss",
+            "MAE",
+            "RMSE",
+            "under " + ForecastRecord.field(levels.get(upper)));
+    Table byContext =
+        new Table("loss by context")
+            .extend(
+                Arrays.stream(DayOfWeek.values())
+                    .map(day -> day.getDisplayName(TextStyle.SHORT, Locale.ENGLISH)));
     resources.entrySet().stream()
         .limit(RESOURCES_PRINTED)
         .forEach(
@@ -132,30 +136,29 @@ final class AccuracySection implements Section {
                   .forEach(
                       (horizon, score) ->
                           byHorizon.add(
-                              List.of(
-                                  resource.getKey(),
-                                  Table.duration(horizon),
-                                  Words.number(score.loss()),
-                                  Words.number(score.meanAbsoluteError()),
-                                  Words.number(score.rootMeanSquaredError()),
-                                  Table.percent(score.coverage(upper)))));
+                              resource.getKey(),
+                              Table.duration(horizon),
+                              DisplayFormat.number(score.loss()),
+                              DisplayFormat.number(score.meanAbsoluteError()),
+                              DisplayFormat.number(score.rootMeanSquaredError()),
+                              Table.percent(score.coverage(upper))));
               resource
                   .getValue()
                   .byContext
                   .forEach(
-                      (month, days) -> {
-                        List<String> cells =
-                            new ArrayList<>(
-                                List.of(
-                                    resource.getKey()
-                                        + ", "
-                                        + month.getDisplayName(TextStyle.FULL, Locale.ENGLISH)));
-                        for (DayOfWeek day : DayOfWeek.values()) {
-                          Score score = days.get(day);
-                          cells.add(Words.number(score == null ? Double.NaN : score.loss()));
-                        }
-                        byContext.add(cells);
-                      });
+                      (month, days) ->
+                          byContext
+                              .add(
+                                  resource.getKey()
+                                      + ", "
+                                      + month.getDisplayName(TextStyle.FULL, Locale.ENGLISH))
+                              .extend(
+                                  Arrays.stream(DayOfWeek.values())
+                                      .map(
+                                          day ->
+                                              days.containsKey(day)
+                                                  ? DisplayFormat.number(days.get(day).loss())
+                                                  : "-")));
             });
     byHorizon.print(console);
     console.result("%s", "");
@@ -195,19 +198,17 @@ final class AccuracySection implements Section {
         });
   }
 
-  private void addScore(ObjectNode json, Score score) {
-    Section.put(json, "mae", score.meanAbsoluteError());
-    Section.put(json, "rmse", score.rootMeanSquaredError());
+  private void addScore(ObjectNode json, AccuracyMetrics score) {
+    json.put("mae", score.meanAbsoluteError()).put("rmse", score.rootMeanSquaredError());
     addShares(json, score);
   }
 
   /** The figures that have no unit, and so hold across resources. */
-  private void addShares(ObjectNode json, Score score) {
-    json.put("forecasts", score.count());
-    Section.put(json, "loss", score.loss());
+  private void addShares(ObjectNode json, AccuracyMetrics score) {
+    json.put("forecasts", score.count()).put("loss", score.loss());
     ObjectNode coverage = json.putObject("coverage");
     for (int level = 0; level < levels.size(); level++) {
-      Section.put(coverage, ForecastRecord.field(levels.get(level)), score.coverage(level));
+      coverage.put(ForecastRecord.field(levels.get(level)), score.coverage(level));
     }
   }
 }

@@ -2,34 +2,34 @@ package dev.tidemark.cli.backtest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.cli.batch.BatchSection;
-import dev.tidemark.cli.batch.Catalogues;
-import dev.tidemark.cli.dashboard.Report;
-import dev.tidemark.cli.dashboard.Resolution;
-import dev.tidemark.cli.files.SampleSequence;
+import dev.tidemark.cli.backtest.batch.BatchSection;
+import dev.tidemark.cli.backtest.batch.CatalogueChooser;
+import dev.tidemark.cli.backtest.results.AnomalyAndRuleSection;
+import dev.tidemark.cli.backtest.results.ResultFolder;
+import dev.tidemark.cli.backtest.results.RunStatsSection;
+import dev.tidemark.cli.backtest.results.Summary;
+import dev.tidemark.cli.inputs.files.SampleSequence;
 import dev.tidemark.cli.local.LocalFlink;
 import dev.tidemark.cli.local.LocalJob;
 import dev.tidemark.cli.local.Savepoints;
 import dev.tidemark.cli.local.StateFolder;
-import dev.tidemark.cli.results.AnomalyAndRuleSection;
-import dev.tidemark.cli.results.ResultFolder;
-import dev.tidemark.cli.results.RunStatsSection;
-import dev.tidemark.cli.results.Summary;
+import dev.tidemark.cli.server.page.Report;
+import dev.tidemark.cli.server.page.Resolution;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Progress;
-import dev.tidemark.job.graph.Graph;
 import dev.tidemark.job.graph.PoolWarnings;
+import dev.tidemark.job.graph.Topology;
 import dev.tidemark.job.records.RejectedRecord;
-import dev.tidemark.job.settings.BatchFile;
-import dev.tidemark.job.settings.BatchKeys;
+import dev.tidemark.job.settings.CatalogueFile;
 import dev.tidemark.job.settings.FlinkOptions;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
+import dev.tidemark.job.settings.SpotOptions;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.models.capacity.Decision;
-import dev.tidemark.models.network.Model;
-import dev.tidemark.models.spot.Catalogue;
-import dev.tidemark.operators.outlet.Outgoing;
+import dev.tidemark.models.forecast.network.Model;
+import dev.tidemark.models.spot.allocation.InstanceCatalogue;
+import dev.tidemark.operators.records.OutputRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +50,7 @@ public final class Backtest {
   private final SampleSequence input;
   private final Settings settings;
   private final Console console;
-  private final Optional<Catalogue> catalogue;
+  private final Optional<InstanceCatalogue> catalogue;
   private final Optional<BatchSection> batch;
   private final RunStatsSection totals;
   private final AccuracySection accuracy;
@@ -63,12 +63,12 @@ public final class Backtest {
     this.input = input;
     this.settings = settings;
     this.console = console;
-    catalogue = Catalogues.of(input, settings, console);
+    catalogue = CatalogueChooser.of(input, settings, console);
     batch = catalogue.map(known -> new BatchSection(known, input.jobs()));
     totals =
         new RunStatsSection(
             input,
-            (catalogue.isPresent() ? settings.withInput(BatchKeys.JOBS) : settings).outputs());
+            (catalogue.isPresent() ? settings.withInput(SpotOptions.JOBS) : settings).outputs());
     accuracy = new AccuracySection(settings, input);
     capacity = new CapacitySection(settings);
     requests = new RequestSection(settings);
@@ -86,7 +86,7 @@ public final class Backtest {
     try (ResultFolder folder = new ResultFolder(out)) {
       backtest.runJob(folder, state);
       Summary summary = backtest.summarize();
-      folder.write(summary);
+      summary.save(out, "summary");
       folder.flush();
       backtest.drawReport(out, summary);
       return summary;
@@ -111,7 +111,7 @@ public final class Backtest {
   }
 
   private void runJob(ResultFolder folder, @Nullable Path state) throws Exception {
-    Consumer<Outgoing> written =
+    Consumer<OutputRecord> written =
         record -> {
           folder.write(record);
           totals.count(record);
@@ -127,15 +127,16 @@ public final class Backtest {
         LocalFlink flink = new LocalFlink(options)) {
       StreamExecutionEnvironment env = flink.environment();
       SampleSource source = new SampleSource(input);
-      Graph graph =
-          Graph.of(
+      Topology topology =
+          Topology.of(
               settings,
               Map.of(
-                  "files", source.source(env, collectors, settings.get(Keys.STEP), state != null)),
+                  "files",
+                  source.source(env, collectors, settings.get(Options.STEP), state != null)),
               catalogue,
               /* backtest= */ true,
               Model::shipped);
-      collect(graph, collectors, written, progress);
+      collect(topology, collectors, written, progress);
       LocalJob job = flink.submit(env);
       savepoint = state == null ? null : saveAtEndOfInput(job, source, state);
       job.await();
@@ -146,28 +147,31 @@ public final class Backtest {
   }
 
   private void collect(
-      Graph graph, StreamCollectors collectors, Consumer<Outgoing> written, Progress progress) {
-    graph
+      Topology topology,
+      StreamCollectors collectors,
+      Consumer<OutputRecord> written,
+      Progress progress) {
+    topology
         .allocations()
         .ifPresent(
             stream ->
                 collectors.tap(
                     "allocations", stream, allocation -> "", batch.orElseThrow()::accept));
-    collectors.tap("outputs", graph.outgoing(), Outgoing::key, written);
+    collectors.tap("outputs", topology.outgoing(), OutputRecord::key, written);
     collectors.tap(
         "forecasts",
-        graph.forecasts(),
+        topology.forecasts(),
         forecast -> forecast.reading().series().id(),
         forecast -> {
           accuracy.accept(forecast);
           requests.accept(forecast);
           progress.advanceTo(input.countBefore(forecast.reading().end() + 1));
         });
-    collectors.tap("decisions", graph.decisions(), Decision::pool, capacity::accept);
+    collectors.tap("decisions", topology.decisions(), Decision::pool, capacity::accept);
 
     collectors.tap(
         "pool-warnings",
-        graph.poolWarnings(),
+        topology.poolWarnings(),
         warning -> warning.f0,
         warning ->
             poolsByWarning.computeIfAbsent(warning.f1, unused -> new TreeSet<>()).add(warning.f0));
@@ -192,7 +196,8 @@ public final class Backtest {
             + savepoint);
     if (catalogue.isPresent()) {
       Path classes =
-          Files.writeString(state.resolve("classes.yaml"), BatchFile.of(catalogue.get().classes()));
+          Files.writeString(
+              state.resolve("classes.yaml"), CatalogueFile.of(catalogue.get().classes()));
       console.note(
           "For its jobs, also give an input the format jobs, and set batch.classes=" + classes);
     }

@@ -2,61 +2,60 @@ package dev.tidemark.cli.backtest;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.results.Section;
+import dev.tidemark.cli.backtest.replay.DemandTrace;
+import dev.tidemark.cli.backtest.replay.ScalingBaseline;
+import dev.tidemark.cli.backtest.replay.ScalingOutcome;
+import dev.tidemark.cli.backtest.results.SummarySection;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Table;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.capacity.Bill;
-import dev.tidemark.models.capacity.Course;
 import dev.tidemark.models.capacity.Decision;
-import dev.tidemark.models.capacity.Policies;
-import dev.tidemark.models.capacity.Strategy;
-import dev.tidemark.models.series.Words;
+import dev.tidemark.models.capacity.PolicyResolver;
+import dev.tidemark.models.series.DisplayFormat;
 import java.time.Duration;
 import java.util.DoubleSummaryStatistics;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** What the decisions would have delivered and taken, beside other ways to scale. */
-final class CapacitySection implements Section {
+final class CapacitySection implements SummarySection {
   private static final int POOLS_PRINTED = 10;
 
-  private final Policies policies;
+  private final PolicyResolver policies;
   private final Duration step;
   private final Map<String, Pool> pools = new TreeMap<>();
-  private final Map<Strategy, Bill> totals = new EnumMap<>(Strategy.class);
+  private final Map<ScalingBaseline, ScalingOutcome> totals = new EnumMap<>(ScalingBaseline.class);
 
   static final class Pool {
-    final Course course;
-    final Map<Strategy, Bill> bills = new EnumMap<>(Strategy.class);
+    final DemandTrace trace;
+    final Map<ScalingBaseline, ScalingOutcome> outcomes = new EnumMap<>(ScalingBaseline.class);
     final DoubleSummaryStatistics free = new DoubleSummaryStatistics();
     final Map<String, DoubleSummaryStatistics> spare = new TreeMap<>();
 
-    Pool(Course course) {
-      this.course = course;
+    Pool(DemandTrace trace) {
+      this.trace = trace;
     }
 
-    Bill bill(Strategy strategy) {
-      return bills.computeIfAbsent(strategy, unused -> strategy.bill(course));
+    ScalingOutcome outcome(ScalingBaseline baseline) {
+      return outcomes.computeIfAbsent(baseline, unused -> baseline.outcome(trace));
     }
   }
 
   CapacitySection(Settings settings) {
     policies = settings.policies();
-    step = settings.get(Keys.STEP);
+    step = settings.get(Options.STEP);
   }
 
   void accept(Decision decision) {
     Pool pool =
         pools.computeIfAbsent(
             decision.pool(),
-            name -> new Pool(new Course(policies.of(name), step.toMillis(), decision.time())));
-    pool.course.add(decision);
+            name -> new Pool(new DemandTrace(policies.of(name), step.toMillis(), decision.time())));
+    pool.trace.add(decision);
     if (decision.status().isSure()) {
       pool.free.accept(decision.freeUnits());
       decision
@@ -69,18 +68,18 @@ final class CapacitySection implements Section {
     }
   }
 
-  private Bill total(Strategy strategy) {
+  private ScalingOutcome total(ScalingBaseline baseline) {
     return totals.computeIfAbsent(
-        strategy,
+        baseline,
         unused ->
             pools.values().stream()
-                .map(pool -> pool.bill(strategy))
-                .reduce(Bill.EMPTY, Bill::plus));
+                .map(pool -> pool.outcome(baseline))
+                .reduce(ScalingOutcome.EMPTY, ScalingOutcome::plus));
   }
 
   @Override
   public void print(Console console) {
-    if (total(Strategy.TIDEMARK).steps() == 0) {
+    if (total(ScalingBaseline.TIDEMARK).steps() == 0) {
       if (!pools.isEmpty()) {
         console.result("%nNo decision could be judged: every pool was still warming up.");
       }
@@ -89,57 +88,48 @@ final class CapacitySection implements Section {
     console.result(
         "%nPools with decisions, after warm-up, with new units serving only after the lead time:");
     Table table =
-        new Table(
-            List.of(
-                "strategy", "compliance", "unit-hours", "idle", "scaling events", "kWh", "cost"));
-    for (Strategy strategy : Strategy.values()) {
-      Bill bill = total(strategy);
-      if (Double.isNaN(bill.unitHours())) {
+        new Table("strategy", "compliance", "unit-hours", "idle", "scaling events", "kWh", "cost");
+    for (ScalingBaseline baseline : ScalingBaseline.values()) {
+      ScalingOutcome outcome = total(baseline);
+      if (Double.isNaN(outcome.unitHours())) {
         continue;
       }
       table.add(
-          List.of(
-              strategy.title(),
-              Table.percent(bill.compliance()),
-              Table.whole(bill.unitHours()),
-              Table.percent(bill.idleUnitHours() / bill.unitHours()),
-              Table.whole((double) bill.scalingEvents()),
-              Table.whole(bill.kilowattHours()),
-              Table.money(bill.cost())));
+          baseline.title(),
+          Table.percent(outcome.compliance()),
+          Table.whole(outcome.unitHours()),
+          Table.percent(outcome.idleUnitHours() / outcome.unitHours()),
+          Table.whole((double) outcome.scalingEvents()),
+          Table.whole(outcome.kilowattHours()),
+          Table.money(outcome.cost()));
     }
     table.print(console);
-    if (Double.isNaN(total(Strategy.TIDEMARK).cost())) {
+    if (Double.isNaN(total(ScalingBaseline.TIDEMARK).cost())) {
       console.result("  For costs, set capacity.price.");
     }
     Table byPool =
         new Table(
-            List.of(
-                "pool",
-                "compliance",
-                "unit-hours",
-                "of static peak",
-                "units freed",
-                "spare for spot"));
+            "pool", "compliance", "unit-hours", "of static peak", "units freed", "spare for spot");
     pools.entrySet().stream()
         .limit(POOLS_PRINTED)
         .forEach(
             entry -> {
               Pool pool = entry.getValue();
-              Bill own = pool.bill(Strategy.TIDEMARK);
+              ScalingOutcome obeyed = pool.outcome(ScalingBaseline.TIDEMARK);
               byPool.add(
-                  List.of(
-                      entry.getKey(),
-                      Table.percent(own.compliance()),
-                      Table.whole(own.unitHours()),
-                      Table.percent(own.unitHours() / pool.bill(Strategy.STATIC_PEAK).unitHours()),
-                      Words.number(pool.free.getAverage()),
-                      pool.spare.entrySet().stream()
-                          .map(
-                              spare ->
-                                  Words.amount(spare.getValue().getAverage())
-                                      + " "
-                                      + spare.getKey())
-                          .collect(Collectors.joining(", "))));
+                  entry.getKey(),
+                  Table.percent(obeyed.compliance()),
+                  Table.whole(obeyed.unitHours()),
+                  Table.percent(
+                      obeyed.unitHours() / pool.outcome(ScalingBaseline.STATIC_PEAK).unitHours()),
+                  DisplayFormat.number(pool.free.getAverage()),
+                  pool.spare.entrySet().stream()
+                      .map(
+                          spare ->
+                              DisplayFormat.amount(spare.getValue().getAverage())
+                                  + " "
+                                  + spare.getKey())
+                      .collect(Collectors.joining(", ")));
             });
     console.result("%s", "");
     byPool.print(console);
@@ -158,31 +148,30 @@ final class CapacitySection implements Section {
           ObjectNode json =
               list.addObject()
                   .put("pool", name)
-                  .put("sla", pool.course.policy().sla())
-                  .put("leadSteps", pool.course.policy().lead());
-          Section.put(json, "freeUnits", pool.free.getAverage());
+                  .put("sla", pool.trace.policy().sla())
+                  .put("leadSteps", pool.trace.policy().lead());
+          json.put("freeUnits", pool.free.getAverage());
           ObjectNode spare = json.putObject("spare");
-          pool.spare.forEach(
-              (resource, amounts) -> Section.put(spare, resource, amounts.getAverage()));
-          addBills(json, pool::bill);
+          pool.spare.forEach((resource, amounts) -> spare.put(resource, amounts.getAverage()));
+          addBills(json, pool::outcome);
         });
   }
 
-  private static void addBills(ObjectNode parent, Function<Strategy, Bill> bills) {
+  private static void addBills(
+      ObjectNode parent, Function<ScalingBaseline, ScalingOutcome> outcomes) {
     ArrayNode list = parent.putArray("strategies");
-    for (Strategy strategy : Strategy.values()) {
-      Bill bill = bills.apply(strategy);
-      ObjectNode json =
-          list.addObject()
-              .put("strategy", strategy.label())
-              .put("title", strategy.title())
-              .put("steps", bill.steps());
-      Section.put(json, "compliance", bill.compliance());
-      Section.put(json, "unitHours", bill.unitHours());
-      Section.put(json, "idleUnitHours", bill.idleUnitHours());
-      json.put("scalingEvents", bill.scalingEvents());
-      Section.put(json, "kWh", bill.kilowattHours());
-      Section.put(json, "cost", bill.cost());
+    for (ScalingBaseline baseline : ScalingBaseline.values()) {
+      ScalingOutcome outcome = outcomes.apply(baseline);
+      list.addObject()
+          .put("strategy", baseline.label())
+          .put("title", baseline.title())
+          .put("steps", outcome.steps())
+          .put("compliance", outcome.compliance())
+          .put("unitHours", outcome.unitHours())
+          .put("idleUnitHours", outcome.idleUnitHours())
+          .put("scalingEvents", outcome.scalingEvents())
+          .put("kWh", outcome.kilowattHours())
+          .put("cost", outcome.cost());
     }
   }
 

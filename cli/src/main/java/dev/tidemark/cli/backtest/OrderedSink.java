@@ -13,12 +13,13 @@ import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.util.function.SerializableFunction;
+import org.apache.flink.util.function.SerializableSupplier;
 
 /**
  * Hands records to the command in order of time and key, so that its files are the same, byte for
  * byte, at any parallelism. It must run as a single subtask.
  */
-record OrderedSink<T>(InProcessRef<Consumer<T>> target, SerializableFunction<T, String> key)
+record OrderedSink<T>(SerializableSupplier<Consumer<T>> target, SerializableFunction<T, String> key)
     implements Sink<T> {
   @Override
   public SinkWriter<T> createWriter(WriterInitContext context) {

@@ -2,19 +2,19 @@ package dev.tidemark.cli.backtest;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.results.Section;
+import dev.tidemark.cli.backtest.results.SummarySection;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Table;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.capacity.Advice;
 import dev.tidemark.models.capacity.NoDecision;
-import dev.tidemark.models.capacity.Policies;
-import dev.tidemark.models.capacity.Policy;
+import dev.tidemark.models.capacity.PolicyResolver;
+import dev.tidemark.models.capacity.RequestAdvice;
 import dev.tidemark.models.capacity.RequestAdvisor;
+import dev.tidemark.models.capacity.ScalingPolicy;
+import dev.tidemark.models.forecast.calibration.Forecast;
 import dev.tidemark.models.series.ContainerUse;
-import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
+import dev.tidemark.models.series.SeriesKind;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -26,11 +26,11 @@ import java.util.TreeMap;
  * What following the advice on requests once a day would have saved, at the replicas that really
  * ran.
  */
-final class RequestSection implements Section {
+final class RequestSection implements SummarySection {
   private static final int PRINTED = 10;
   private static final long DAY = Duration.ofDays(1).toMillis();
 
-  private final Policies policies;
+  private final PolicyResolver policies;
   private final Map<String, Workload> workloads = new TreeMap<>();
 
   static final class Workload {
@@ -51,7 +51,7 @@ final class RequestSection implements Section {
   /** One container's request for one resource. */
   private static final class Request {
     final String pool;
-    Advice latest;
+    RequestAdvice latest;
 
     /** The advice that stands; NaN while the request is left as it is. */
     double followed = Double.NaN;
@@ -62,7 +62,7 @@ final class RequestSection implements Section {
     long exceededAsItRan;
     double saving;
 
-    Request(String pool, Advice latest) {
+    Request(String pool, RequestAdvice latest) {
       this.pool = pool;
       this.latest = latest;
     }
@@ -78,18 +78,18 @@ final class RequestSection implements Section {
 
   void accept(Forecast forecast) {
     Reading reading = forecast.reading();
-    if (reading.series().kind() != Kind.POOL || reading.traits().status().owner() == null) {
+    if (reading.series().kind() != SeriesKind.POOL || reading.metadata().status().owner() == null) {
       return;
     }
     String pool = reading.series().name();
     String resource = reading.series().resource();
-    Policy policy = policies.of(pool);
+    ScalingPolicy policy = policies.of(pool);
     Workload workload = workloads.computeIfAbsent(pool, unused -> new Workload());
     if (resource.equals("cpu")) {
       workload.noDecision = NoDecision.of(reading, policy);
     }
-    List<Advice> advice = workload.advisor.advise(forecast, policy);
-    if (forecast.standing().warmingUp()) {
+    List<RequestAdvice> advice = workload.advisor.advise(forecast, policy);
+    if (forecast.flags().warmingUp()) {
       return;
     }
     double hours = reading.utilization().running() * reading.length() / 3_600_000;
@@ -102,11 +102,11 @@ final class RequestSection implements Section {
     }
     for (ContainerUse container : reading.utilization().containers()) {
       double given = container.request() > 0 ? container.request() : 0;
-      Advice latest =
+      RequestAdvice latest =
           advice.stream()
-              .filter(one -> one.container().equals(container.name()))
+              .filter(item -> item.container().equals(container.name()))
               .findFirst()
-              .orElse(new Advice(container.name(), resource, given, given));
+              .orElse(new RequestAdvice(container.name(), resource, given, given));
       Request request =
           workload.requests.computeIfAbsent(
               container.name() + "/" + resource, unused -> new Request(pool, latest));
@@ -150,24 +150,22 @@ final class RequestSection implements Section {
     }
     console.result("%nAdvice on requests, followed once a day at the replicas that really ran:");
     Table table =
-        new Table(
-            List.of("container", "request", "advised", "saving", "steps over it", "as it ran"));
+        new Table("container", "request", "advised", "saving", "steps over it", "as it ran");
     advised.stream()
         .limit(PRINTED)
         .forEach(
             request ->
                 table.add(
-                    List.of(
-                        request.pool
-                            + " "
-                            + request.latest.container()
-                            + " "
-                            + request.latest.resource(),
-                        quantity(request.latest.resource(), request.latest.request()),
-                        quantity(request.latest.resource(), request.latest.advised()),
-                        Table.money(request.saving),
-                        Table.percent((double) request.exceeded / request.steps),
-                        Table.percent((double) request.exceededAsItRan / request.steps))));
+                    request.pool
+                        + " "
+                        + request.latest.container()
+                        + " "
+                        + request.latest.resource(),
+                    quantity(request.latest.resource(), request.latest.request()),
+                    quantity(request.latest.resource(), request.latest.advised()),
+                    Table.money(request.saving),
+                    Table.percent((double) request.exceeded / request.steps),
+                    Table.percent((double) request.exceededAsItRan / request.steps)));
     table.print(console);
     if (advised.size() > PRINTED) {
       console.result("  summary.json has %d more.", advised.size() - PRINTED);
@@ -185,17 +183,16 @@ final class RequestSection implements Section {
   public void addTo(ObjectNode summary) {
     ArrayNode list = summary.putArray("advice");
     for (Request request : advised()) {
-      Advice advice = request.latest;
-      ObjectNode json =
-          list.addObject()
-              .put("pool", request.pool)
-              .put("container", advice.container())
-              .put("resource", advice.resource());
-      Section.put(json, "request", advice.request());
-      Section.put(json, "advised", advice.advised());
-      Section.put(json, "saving", request.saving);
-      Section.put(json, "exceeded", (double) request.exceeded / request.steps);
-      Section.put(json, "exceededAsItRan", (double) request.exceededAsItRan / request.steps);
+      RequestAdvice advice = request.latest;
+      list.addObject()
+          .put("pool", request.pool)
+          .put("container", advice.container())
+          .put("resource", advice.resource())
+          .put("request", advice.request())
+          .put("advised", advice.advised())
+          .put("saving", request.saving)
+          .put("exceeded", (double) request.exceeded / request.steps)
+          .put("exceededAsItRan", (double) request.exceededAsItRan / request.steps);
     }
   }
 }

@@ -1,11 +1,11 @@
 package dev.tidemark.cli.backtest;
 
-import dev.tidemark.cli.files.SampleSequence;
+import dev.tidemark.cli.inputs.files.SampleSequence;
 import dev.tidemark.job.kafka.KafkaInputs;
 import dev.tidemark.models.series.Steps;
-import dev.tidemark.operators.intake.EventTime;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.operators.intake.StepWatermarkStrategy;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import dev.tidemark.operators.state.Formats;
 import java.time.Duration;
 import java.util.Iterator;
@@ -22,16 +22,18 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.connector.datagen.source.DataGeneratorSource;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.function.SerializableSupplier;
 
 /**
  * A sample sequence as a Flink source. Held open, it closes its last step and then waits, so that
  * the job's state can be saved.
  */
 final class SampleSource {
-  private static final Intake IDLE = new Intake.Ignored(0, List.of(), Origin.line("", 0));
+  private static final InputRecord IDLE =
+      new InputRecord.Ignored(0, List.of(), SourcePosition.line("", 0));
 
   private final SampleSequence input;
-  private final Iterator<Intake> records;
+  private final Iterator<InputRecord> records;
   private final CountDownLatch played = new CountDownLatch(1);
 
   SampleSource(SampleSequence input) {
@@ -39,25 +41,25 @@ final class SampleSource {
     records = input.records();
   }
 
-  DataStream<Intake> source(
+  DataStream<InputRecord> source(
       StreamExecutionEnvironment env,
       StreamCollectors collectors,
       Duration step,
       boolean heldOpen) {
-    InProcessRef<SampleSource> handle = collectors.share(this);
+    SerializableSupplier<SampleSource> handle = collectors.share(this);
     long end = Steps.endOf(input.lastTime(), step.toMillis());
     return env.fromSource(
             new DataGeneratorSource<>(
                 index -> handle.get().at(index),
                 heldOpen ? Long.MAX_VALUE : input.size(),
-                Formats.INTAKE.type(Intake.class)),
-            new Closing(new EventTime(step, Duration.ZERO, null), end),
+                Formats.INTAKE.type(InputRecord.class)),
+            new Closing(new StepWatermarkStrategy(step, Duration.ZERO, null), end),
             "Files")
         .uid(KafkaInputs.UID + "files")
         .setParallelism(1);
   }
 
-  private Intake at(long index) throws InterruptedException {
+  private InputRecord at(long index) throws InterruptedException {
     if (index < input.size()) {
       return records.next();
     }
@@ -73,24 +75,25 @@ final class SampleSource {
     return played.await(200, TimeUnit.MILLISECONDS);
   }
 
-  private record Closing(EventTime time, long end) implements WatermarkStrategy<Intake> {
+  private record Closing(StepWatermarkStrategy time, long end)
+      implements WatermarkStrategy<InputRecord> {
     @Override
-    public TimestampAssigner<Intake> createTimestampAssigner(
+    public TimestampAssigner<InputRecord> createTimestampAssigner(
         TimestampAssignerSupplier.Context context) {
       return time.createTimestampAssigner(context);
     }
 
     @Override
-    public WatermarkGenerator<Intake> createWatermarkGenerator(
+    public WatermarkGenerator<InputRecord> createWatermarkGenerator(
         WatermarkGeneratorSupplier.Context context) {
-      WatermarkGenerator<Intake> usual = time.createWatermarkGenerator(context);
+      WatermarkGenerator<InputRecord> usual = time.createWatermarkGenerator(context);
       return new WatermarkGenerator<>() {
         @Override
-        public void onEvent(Intake intake, long timestamp, WatermarkOutput output) {
-          if (intake instanceof Intake.Ignored) {
+        public void onEvent(InputRecord inputRecord, long timestamp, WatermarkOutput output) {
+          if (inputRecord instanceof InputRecord.Ignored) {
             output.emitWatermark(new Watermark(end));
           } else {
-            usual.onEvent(intake, timestamp, output);
+            usual.onEvent(inputRecord, timestamp, output);
           }
         }
 

@@ -2,12 +2,12 @@ package dev.tidemark.cli.backtest;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.results.Section;
+import dev.tidemark.cli.backtest.replay.ScalingBaseline;
+import dev.tidemark.cli.backtest.replay.ScalingOutcome;
+import dev.tidemark.cli.backtest.results.SummarySection;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Table;
-import dev.tidemark.models.capacity.Bill;
 import dev.tidemark.models.capacity.NoDecision;
-import dev.tidemark.models.capacity.Strategy;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,15 +18,15 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 
 /** What obeying would have saved against what really ran: in all, and by workload. */
-final class SavingsSection implements Section {
+final class SavingsSection implements SummarySection {
   private static final int PRINTED = 10;
 
   /** A smaller difference is within what the replay can tell. */
   private static final double NOTABLE = 0.03;
 
   private final List<Row> rows = new ArrayList<>();
-  private final Bill ran;
-  private final Bill obeyed;
+  private final ScalingOutcome ran;
+  private final ScalingOutcome obeyed;
 
   /** Otherwise the amounts are unit-hours. */
   private final boolean inMoney;
@@ -47,21 +47,21 @@ final class SavingsSection implements Section {
 
   SavingsSection(CapacitySection capacity, RequestSection requests) {
     Map<String, CapacitySection.Pool> known = new TreeMap<>(capacity.pools());
-    known.values().removeIf(pool -> pool.bill(Strategy.ACTUAL).steps() == 0);
+    known.values().removeIf(pool -> pool.outcome(ScalingBaseline.ACTUAL).steps() == 0);
     ran =
         known.values().stream()
-            .map(pool -> pool.bill(Strategy.ACTUAL))
-            .reduce(Bill.EMPTY, Bill::plus);
+            .map(pool -> pool.outcome(ScalingBaseline.ACTUAL))
+            .reduce(ScalingOutcome.EMPTY, ScalingOutcome::plus);
     obeyed =
         known.values().stream()
-            .map(pool -> pool.bill(Strategy.TIDEMARK))
-            .reduce(Bill.EMPTY, Bill::plus);
+            .map(pool -> pool.outcome(ScalingBaseline.TIDEMARK))
+            .reduce(ScalingOutcome.EMPTY, ScalingOutcome::plus);
     inMoney = !Double.isNaN(ran.cost());
     known.forEach(
         (name, pool) -> {
           RequestSection.Workload workload = requests.workloads().get(name);
-          Bill actual = pool.bill(Strategy.ACTUAL);
-          Bill ours = pool.bill(Strategy.TIDEMARK);
+          ScalingOutcome actual = pool.outcome(ScalingBaseline.ACTUAL);
+          ScalingOutcome ours = pool.outcome(ScalingBaseline.TIDEMARK);
           rows.add(
               new Row(
                   name,
@@ -96,15 +96,15 @@ final class SavingsSection implements Section {
     rows.sort(Comparator.comparingDouble(row -> -row.ran));
   }
 
-  private double amount(Bill bill) {
-    return inMoney ? bill.cost() : bill.unitHours();
+  private double amount(ScalingOutcome outcome) {
+    return inMoney ? outcome.cost() : outcome.unitHours();
   }
 
   private static String verdict(CapacitySection.Pool pool) {
-    Bill actual = pool.bill(Strategy.ACTUAL);
-    Bill ours = pool.bill(Strategy.TIDEMARK);
-    double sla = pool.course.policy().sla();
-    Optional<String> obstacle = pool.course.whyNotScaled();
+    ScalingOutcome actual = pool.outcome(ScalingBaseline.ACTUAL);
+    ScalingOutcome ours = pool.outcome(ScalingBaseline.TIDEMARK);
+    double sla = pool.trace.policy().sla();
+    Optional<String> obstacle = pool.trace.whyNotScaled();
     if (obstacle.isPresent()) {
       return "no saving: " + obstacle.get();
     }
@@ -121,7 +121,7 @@ final class SavingsSection implements Section {
     if (1 - ours.compliance() > 1.5 * (1 - sla) && ours.compliance() < actual.compliance()) {
       return "saves, but misses the SLA";
     }
-    return pool.bill(Strategy.TUNED_HPA).unitHours() < (1 + NOTABLE) * ours.unitHours()
+    return pool.outcome(ScalingBaseline.TUNED_HPA).unitHours() < (1 + NOTABLE) * ours.unitHours()
         ? "saves, but so would a tuned HPA"
         : "saves";
   }
@@ -159,27 +159,25 @@ final class SavingsSection implements Section {
     }
     Table table =
         new Table(
-            List.of(
-                "workload",
-                "as it ran",
-                "saved by replicas",
-                "or by requests",
-                "covered",
-                "as it ran",
-                "verdict on replicas"));
+            "workload",
+            "as it ran",
+            "saved by replicas",
+            "or by requests",
+            "covered",
+            "as it ran",
+            "verdict on replicas");
     rows.stream()
         .limit(PRINTED)
         .forEach(
             row ->
                 table.add(
-                    List.of(
-                        row.pool,
-                        format(row.ran),
-                        format(row.saving()),
-                        format(row.requestSaving),
-                        Table.percent(row.compliance),
-                        Table.percent(row.ranCompliance),
-                        row.verdict)));
+                    row.pool,
+                    format(row.ran),
+                    format(row.saving()),
+                    format(row.requestSaving),
+                    Table.percent(row.compliance),
+                    Table.percent(row.ranCompliance),
+                    row.verdict));
     table.print(console);
     if (rows.size() > PRINTED) {
       console.result("  report.html has %d more.", rows.size() - PRINTED);
@@ -216,10 +214,10 @@ final class SavingsSection implements Section {
   }
 
   private static void put(ObjectNode json, Row row) {
-    Section.put(json, "actual", row.ran);
-    Section.put(json, "tidemark", row.obeyed);
-    Section.put(json, "requestSaving", row.requestSaving);
-    Section.put(json, "actualCompliance", row.ranCompliance);
-    Section.put(json, "compliance", row.compliance);
+    json.put("actual", row.ran)
+        .put("tidemark", row.obeyed)
+        .put("requestSaving", row.requestSaving)
+        .put("actualCompliance", row.ranCompliance)
+        .put("compliance", row.compliance);
   }
 }

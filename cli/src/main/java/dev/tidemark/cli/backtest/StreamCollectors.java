@@ -1,20 +1,30 @@
 package dev.tidemark.cli.backtest;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.function.SerializableFunction;
+import org.apache.flink.util.function.SerializableSupplier;
 
 /** Lets the command read streams of a job that runs in its own process. */
 final class StreamCollectors implements AutoCloseable {
-  private final List<InProcessRef<?>> handles = new ArrayList<>();
+  private static final Map<UUID, Object> SHARED = new ConcurrentHashMap<>();
 
-  /** Makes a value reachable from the job's functions. */
-  <T> InProcessRef<T> share(T value) {
-    InProcessRef<T> handle = new InProcessRef<>(value);
-    handles.add(handle);
-    return handle;
+  private final List<UUID> ids = new ArrayList<>();
+
+  /** Makes a value reachable from functions that Flink has serialized. */
+  @SuppressWarnings("unchecked") // The id is that of a T.
+  <T> SerializableSupplier<T> share(T value) {
+    UUID id = UUID.randomUUID();
+    ids.add(id);
+    SHARED.put(id, value);
+    return () -> (T) requireNonNull(SHARED.get(id));
   }
 
   /** Passes a stream's records on, from one thread, in order of time and key. */
@@ -29,6 +39,6 @@ final class StreamCollectors implements AutoCloseable {
 
   @Override
   public void close() {
-    handles.forEach(InProcessRef::close);
+    ids.forEach(SHARED::remove);
   }
 }

@@ -6,10 +6,10 @@ import dev.tidemark.job.records.AllocationRecord;
 import dev.tidemark.job.records.AnomalyRecord;
 import dev.tidemark.job.records.DecisionRecord;
 import dev.tidemark.job.records.ForecastRecord;
-import dev.tidemark.job.records.Records;
-import dev.tidemark.models.series.Kind;
-import dev.tidemark.models.series.Words;
-import dev.tidemark.operators.outlet.Outgoing;
+import dev.tidemark.job.records.RecordCodec;
+import dev.tidemark.models.series.DisplayFormat;
+import dev.tidemark.models.series.SeriesKind;
+import dev.tidemark.operators.records.OutputRecord;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -28,24 +28,24 @@ import org.jspecify.annotations.Nullable;
 final class ConsoleDashboard {
   private static final int ROWS = 6;
 
-  private final NavigableMap<String, Outgoing> forecasts =
+  private final NavigableMap<String, OutputRecord> forecasts =
       new TreeMap<>(
           Comparator.comparing((String key) -> key.substring(key.lastIndexOf('/')))
               .thenComparing(Comparator.naturalOrder()));
-  private final NavigableMap<String, Outgoing> decisions = new TreeMap<>();
-  private final Deque<Outgoing> anomalies = new ArrayDeque<>();
-  private @Nullable Outgoing newest;
-  private @Nullable Outgoing allocation;
+  private final NavigableMap<String, OutputRecord> decisions = new TreeMap<>();
+  private final Deque<OutputRecord> anomalies = new ArrayDeque<>();
+  private @Nullable OutputRecord newest;
+  private @Nullable OutputRecord allocation;
   private long shown;
 
-  void accept(Outgoing record) {
+  void accept(OutputRecord record) {
     switch (record.output()) {
       case FORECASTS -> {
         // A class of arrivals has its own step and horizon.
-        if (!record.key().startsWith(Kind.ARRIVALS.label()) || forecasts.isEmpty()) {
+        if (!record.key().startsWith(SeriesKind.ARRIVALS.label()) || forecasts.isEmpty()) {
           newest = record;
         }
-        if (!record.key().startsWith(Kind.ARRIVALS.label())) {
+        if (!record.key().startsWith(SeriesKind.ARRIVALS.label())) {
           keep(forecasts, record);
         }
       }
@@ -61,7 +61,7 @@ final class ConsoleDashboard {
     }
   }
 
-  private static void keep(NavigableMap<String, Outgoing> latest, Outgoing record) {
+  private static void keep(NavigableMap<String, OutputRecord> latest, OutputRecord record) {
     latest.put(record.key(), record);
     if (latest.size() > ROWS) {
       latest.pollLastEntry();
@@ -70,7 +70,9 @@ final class ConsoleDashboard {
 
   /** The step of the newest forecast, in milliseconds since the epoch; 0 before the first. */
   long time() {
-    return newest == null ? 0 : Records.read(newest, ForecastRecord.class).time().toEpochMilli();
+    return newest == null
+        ? 0
+        : RecordCodec.read(newest, ForecastRecord.class).time().toEpochMilli();
   }
 
   /** Prints the dashboard, unless this step has been shown. */
@@ -93,28 +95,28 @@ final class ConsoleDashboard {
   }
 
   private void printDecisions(Console console) {
-    for (Outgoing record : decisions.values()) {
-      DecisionRecord decision = Records.read(record, DecisionRecord.class);
+    for (OutputRecord record : decisions.values()) {
+      DecisionRecord decision = RecordCodec.read(record, DecisionRecord.class);
       console.result(
           "  pool %s: %s (%s). %s",
-          Words.printable(decision.pool()),
-          Words.count(decision.units(), "unit"),
+          DisplayFormat.printable(decision.pool()),
+          DisplayFormat.count(decision.units(), "unit"),
           decision.status(),
-          Words.printable(decision.reason()));
+          DisplayFormat.printable(decision.reason()));
     }
     if (allocation != null) {
-      AllocationRecord plan = Records.read(allocation, AllocationRecord.class);
+      AllocationRecord plan = RecordCodec.read(allocation, AllocationRecord.class);
       console.result(
           "  batch: %s at %s an hour; on demand they would cost %s",
-          Words.count(plan.totalInstances(), "instance"),
-          Words.number(plan.hourlyCost()),
-          Words.number(plan.onDemandCost()));
+          DisplayFormat.count(plan.totalInstances(), "instance"),
+          DisplayFormat.number(plan.hourlyCost()),
+          DisplayFormat.number(plan.onDemandCost()));
     }
   }
 
   private void printAnomalies(Console console) {
-    for (Outgoing record : anomalies) {
-      AnomalyRecord anomaly = Records.read(record, AnomalyRecord.class);
+    for (OutputRecord record : anomalies) {
+      AnomalyRecord anomaly = RecordCodec.read(record, AnomalyRecord.class);
       console.result(
           "  %s %s, %s: %s",
           anomaly.kind(), anomaly.state(), anomaly.printableName(), anomaly.reason());
@@ -123,18 +125,19 @@ final class ConsoleDashboard {
 
   private void printForecasts(Console console) {
     Table table = null;
-    for (Outgoing record : forecasts.values()) {
-      ForecastRecord forecast = Records.read(record, ForecastRecord.class);
+    for (OutputRecord record : forecasts.values()) {
+      ForecastRecord forecast = RecordCodec.read(record, ForecastRecord.class);
       List<String> headings = new ArrayList<>(List.of("series", "actual"));
       List<String> cells =
-          new ArrayList<>(List.of(forecast.printableName(), Words.number(forecast.actual())));
+          new ArrayList<>(
+              List.of(forecast.printableName(), DisplayFormat.number(forecast.actual())));
       List<ForecastRecord.Horizon> horizons = forecast.horizons();
       for (int index : new TreeSet<>(List.of(0, horizons.size() / 2, horizons.size() - 1))) {
         headings.add("in " + Table.duration(horizons.get(index).horizon()));
         cells.add(band(horizons.get(index)));
       }
-      table = table == null ? new Table(headings) : table;
-      table.add(cells);
+      table = table == null ? new Table().extend(headings.stream()) : table;
+      table.add().extend(cells.stream());
     }
     if (table != null) {
       table.print(console);
@@ -143,10 +146,10 @@ final class ConsoleDashboard {
 
   private static String band(ForecastRecord.Horizon horizon) {
     List<String> quantiles =
-        horizon.quantiles().values().stream().sorted().map(Words::number).toList();
+        horizon.quantiles().values().stream().sorted().map(DisplayFormat::number).toList();
     String middle =
         horizon.quantiles().containsKey("p50")
-            ? Words.number(horizon.quantile("p50"))
+            ? DisplayFormat.number(horizon.quantile("p50"))
             : quantiles.get(quantiles.size() / 2);
     return middle + " (" + quantiles.get(0) + " to " + quantiles.get(quantiles.size() - 1) + ")";
   }

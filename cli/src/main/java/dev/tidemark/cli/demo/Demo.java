@@ -1,27 +1,28 @@
 package dev.tidemark.cli.demo;
 
-import dev.tidemark.cli.batch.Catalogues;
-import dev.tidemark.cli.files.SampleTable;
-import dev.tidemark.cli.kafka.DecisionArchive;
-import dev.tidemark.cli.kafka.InputProducer;
+import dev.tidemark.cli.backtest.batch.CatalogueChooser;
+import dev.tidemark.cli.inputs.files.SampleTable;
+import dev.tidemark.cli.inputs.topics.InputProducer;
 import dev.tidemark.cli.kafka.OutputConsumer;
 import dev.tidemark.cli.kafka.TopicAdmin;
 import dev.tidemark.cli.local.LocalFlink;
 import dev.tidemark.cli.local.LocalJob;
 import dev.tidemark.cli.local.LocalKafka;
-import dev.tidemark.cli.serve.LiveState;
-import dev.tidemark.cli.serve.Server;
+import dev.tidemark.cli.server.DecisionArchive;
+import dev.tidemark.cli.server.LiveState;
+import dev.tidemark.cli.server.Server;
+import dev.tidemark.cli.terminal.CommandFailure;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Progress;
 import dev.tidemark.cli.terminal.StopSignal;
 import dev.tidemark.job.TidemarkJob;
-import dev.tidemark.job.settings.BatchKeys;
-import dev.tidemark.job.settings.CalendarKeys;
+import dev.tidemark.job.settings.CalendarOptions;
 import dev.tidemark.job.settings.FlinkOptions;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.batch.Job;
-import dev.tidemark.models.spot.Catalogue;
+import dev.tidemark.job.settings.SpotOptions;
+import dev.tidemark.models.spot.allocation.InstanceCatalogue;
+import dev.tidemark.models.spot.batch.BatchJob;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -56,28 +57,28 @@ public final class Demo {
 
   public void playSynthetic() throws Exception {
     long now = System.currentTimeMillis();
-    DemoFleet fleet = new DemoFleet(given.get(Keys.ZONE), now);
-    SyntheticFeed feed = new SyntheticFeed(fleet, given.get(Keys.STEP), now);
+    DemoFleet fleet = new DemoFleet(given.get(Options.ZONE), now);
+    SyntheticFeed feed = new SyntheticFeed(fleet, given.get(Options.STEP), now);
     console.note(
         "No file was given, so the data is synthetic: four services and a queue of batch jobs, with some days of history.");
     play(
         fleet.announceSale(given),
         feed.history(),
-        Optional.of(BatchKeys.catalogue(given)),
+        Optional.of(SpotOptions.catalogue(given)),
         exit ? null : feed);
   }
 
   public void play(SampleTable table) throws Exception {
-    play(given, table, Catalogues.of(table, given, console), null);
+    play(given, table, CatalogueChooser.of(table, given, console), null);
   }
 
   private void play(
       Settings announced,
       SampleTable table,
-      Optional<Catalogue> catalogue,
+      Optional<InstanceCatalogue> catalogue,
       @Nullable SyntheticFeed live)
       throws Exception {
-    Settings wired = announced.withInput(CalendarKeys.FORMAT);
+    Settings wired = announced.withInput(CalendarOptions.FORMAT);
     for (String format : InputProducer.formatsOf(table)) {
       wired = wired.withInput(format);
     }
@@ -86,17 +87,14 @@ public final class Demo {
         DemoResults results = new DemoResults(table, wired, out);
         Server server =
             new Server(
-                results.liveState(),
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-                "");
+                results.liveState, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), "");
         LocalKafka kafka = new LocalKafka(Map.of());
         LocalFlink flink = new LocalFlink(FlinkOptions.of(given))) {
       Settings settings = wired.withKafka(kafka.address());
       Map<String, Integer> inputs = createTopics(settings);
-      results
-          .liveState()
-          .markReplay(new LiveState.Replay(table.firstTime(), lastClosing(table), live != null));
-      results.liveState().decisions().findEarlierIn(new DecisionArchive(settings));
+      results.liveState.markReplay(
+          new LiveState.Replay(table.firstTime(), lastClosing(table), live != null));
+      results.liveState.decisions().findEarlierIn(new DecisionArchive(settings));
       console.result(
           "Live page     %s%nFlink web UI  %s%nKafka         %s%nTopics        %s in; %s out",
           server.address(),
@@ -132,14 +130,14 @@ public final class Demo {
             Collectors.toMap(
                 format -> format,
                 format ->
-                    settings.get(Keys.INPUT_TOPIC.of(settings.inputOf(format).orElseThrow()))));
+                    settings.get(Options.INPUT_TOPIC.of(settings.inputOf(format).orElseThrow()))));
   }
 
   private LocalJob submit(
       LocalFlink flink,
       Settings settings,
       Map<String, Integer> inputs,
-      Optional<Catalogue> catalogue)
+      Optional<InstanceCatalogue> catalogue)
       throws Exception {
     StreamExecutionEnvironment env = flink.environment();
     TidemarkJob.betweenTopics(env, settings, exit, inputs, catalogue);
@@ -151,9 +149,9 @@ public final class Demo {
     if (live != null) {
       live.catchUp(
           System.currentTimeMillis(),
-          intake -> {
-            feed.send(intake);
-            results.countLive(intake);
+          input -> {
+            feed.send(input);
+            results.totals.countLive(input);
           });
     }
   }
@@ -161,7 +159,10 @@ public final class Demo {
   private void readOutputs(LocalJob job, OutputConsumer outputs, DemoResults results)
       throws Exception {
     outputs.poll(results::accept);
-    job.newFailure().ifPresent(cause -> console.warn("The job failed and is restarting: " + cause));
+    job.newFailure()
+        .ifPresent(
+            cause ->
+                console.warn("The job failed and is restarting: " + CommandFailure.rootOf(cause)));
     results.flush();
   }
 
@@ -176,10 +177,10 @@ public final class Demo {
       ThrowingRunnable<Exception> turn,
       boolean streaming)
       throws Exception {
-    ConsoleDashboard dashboard = results.dashboard();
-    long step = given.get(Keys.STEP).toMillis();
+    ConsoleDashboard dashboard = results.dashboard;
+    long step = given.get(Options.STEP).toMillis();
     long lastClosing = lastClosing(table);
-    boolean silent = !given.get(Keys.OUTPUT_FORECASTS).equals("all");
+    boolean silent = !given.get(Options.OUTPUT_FORECASTS).equals("all");
     try (Progress progress = console.progress("Forecasting", silent ? -1 : table.size())) {
       while (running.getAsBoolean() && (exit || !(silent || dashboard.time() >= lastClosing))) {
         turn.run();
@@ -187,7 +188,7 @@ public final class Demo {
       }
     }
     if (running.getAsBoolean()) {
-      results.findings().print(console);
+      results.findings.print(console);
       dashboard.print(console);
       console.note(
           streaming
@@ -203,8 +204,10 @@ public final class Demo {
   /** A table's last steps stay open without later samples, and its very last may be strays. */
   private long lastClosing(SampleTable table) {
     return table.time(Math.max(0, table.size() - 3))
-        - 2 * Math.max(given.get(Keys.STEP).toMillis(), table.others().isEmpty() ? 0 : Job.WINDOW)
-        - given.get(Keys.LATENESS).toMillis();
+        - 2
+            * Math.max(
+                given.get(Options.STEP).toMillis(), table.others().isEmpty() ? 0 : BatchJob.WINDOW)
+        - given.get(Options.LATENESS).toMillis();
   }
 
   private static Map<String, Integer> createTopics(Settings settings) {

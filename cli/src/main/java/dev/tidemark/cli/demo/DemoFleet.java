@@ -4,7 +4,7 @@ import dev.tidemark.job.settings.Settings;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.SeriesMetadata;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
@@ -95,7 +95,7 @@ final class DemoFleet {
                 SeriesKey.entity(name, "cpu"),
                 time,
                 Math.rint(Math.min(CORES, use) * 1e4) / 1e4,
-                new Traits(CORES, service.name, Map.of(), MemberStatus.UNKNOWN)));
+                new SeriesMetadata(CORES, service.name, Map.of(), MemberStatus.UNKNOWN)));
       }
     }
     return samples;

@@ -1,16 +1,15 @@
 package dev.tidemark.cli.demo;
 
-import dev.tidemark.cli.files.SampleTable;
-import dev.tidemark.cli.results.AnomalyAndRuleSection;
-import dev.tidemark.cli.results.ResultFolder;
-import dev.tidemark.cli.results.RunStatsSection;
-import dev.tidemark.cli.results.Summary;
-import dev.tidemark.cli.serve.LiveState;
+import dev.tidemark.cli.backtest.results.AnomalyAndRuleSection;
+import dev.tidemark.cli.backtest.results.ResultFolder;
+import dev.tidemark.cli.backtest.results.RunStatsSection;
+import dev.tidemark.cli.backtest.results.Summary;
+import dev.tidemark.cli.inputs.files.SampleTable;
+import dev.tidemark.cli.server.LiveState;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.job.records.RejectedRecord;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.outlet.Outgoing;
+import dev.tidemark.operators.records.OutputRecord;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Passes the demo's output records to the terminal, the live page and the folder of results. */
 final class DemoResults implements AutoCloseable {
-  private final ConsoleDashboard dashboard = new ConsoleDashboard();
-  private final AnomalyAndRuleSection findings = new AnomalyAndRuleSection();
-  private final RunStatsSection totals;
-  private final LiveState liveState;
+  final ConsoleDashboard dashboard = new ConsoleDashboard();
+  final AnomalyAndRuleSection findings = new AnomalyAndRuleSection();
+  final RunStatsSection totals;
+  final LiveState liveState;
   private final @Nullable Path out;
   private final @Nullable ResultFolder folder;
 
@@ -34,7 +33,7 @@ final class DemoResults implements AutoCloseable {
     table.rejected().stream().map(RejectedRecord::write).forEach(this::accept);
   }
 
-  void accept(Outgoing record) {
+  void accept(OutputRecord record) {
     totals.count(record);
     findings.accept(record);
     dashboard.accept(record);
@@ -42,22 +41,6 @@ final class DemoResults implements AutoCloseable {
     if (folder != null) {
       folder.write(record);
     }
-  }
-
-  void countLive(Intake intake) {
-    totals.countLive(intake);
-  }
-
-  ConsoleDashboard dashboard() {
-    return dashboard;
-  }
-
-  AnomalyAndRuleSection findings() {
-    return findings;
-  }
-
-  LiveState liveState() {
-    return liveState;
   }
 
   void flush() throws IOException {
@@ -71,8 +54,8 @@ final class DemoResults implements AutoCloseable {
     Summary summary = new Summary(List.of(totals.finish(), findings));
     console.result("%s", "");
     summary.print(console);
-    if (folder != null) {
-      folder.write(summary);
+    if (out != null) {
+      summary.save(out, "summary");
       console.result("Results are in %s.", out);
     }
   }

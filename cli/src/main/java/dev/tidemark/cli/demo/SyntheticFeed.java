@@ -1,9 +1,9 @@
 package dev.tidemark.cli.demo;
 
-import dev.tidemark.cli.files.SampleTable;
-import dev.tidemark.models.workload.JobStream;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.cli.inputs.files.SampleTable;
+import dev.tidemark.models.spot.batch.JobStream;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import java.time.Duration;
 import java.util.function.Consumer;
 
@@ -36,15 +36,15 @@ final class SyntheticFeed {
   }
 
   /** Gives the samples that have come due. */
-  void catchUp(long now, Consumer<Intake> out) {
+  void catchUp(long now, Consumer<InputRecord> out) {
     for (long interval = Math.min(step, LIVE_INTERVAL); next <= now; next += interval) {
       give(interval, out);
     }
   }
 
-  private void give(long interval, Consumer<Intake> out) {
-    Origin origin = Origin.line("synthetic", 0);
-    fleet.at(next).forEach(sample -> out.accept(new Intake.Accepted(sample, origin)));
-    jobs.next(next, interval).forEach(job -> out.accept(new Intake.Submitted(job, origin)));
+  private void give(long interval, Consumer<InputRecord> out) {
+    SourcePosition origin = SourcePosition.line("synthetic", 0);
+    fleet.at(next).forEach(sample -> out.accept(new InputRecord.Accepted(sample, origin)));
+    jobs.next(next, interval).forEach(job -> out.accept(new InputRecord.Submitted(job, origin)));
   }
 }

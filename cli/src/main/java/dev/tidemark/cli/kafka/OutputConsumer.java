@@ -3,10 +3,10 @@ package dev.tidemark.cli.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,13 +29,13 @@ public final class OutputConsumer implements AutoCloseable {
   private static final Duration FIRST_ANSWER = Duration.ofMinutes(1);
 
   private final KafkaConsumer<byte[], byte[]> consumer;
-  private final Map<String, Output> outputs = new HashMap<>();
+  private final Map<String, OutputTopic> outputs = new HashMap<>();
   private final Set<TopicPartition> partitions = new HashSet<>();
 
-  public OutputConsumer(Settings settings, List<Output> wanted) {
+  public OutputConsumer(Settings settings, List<OutputTopic> wanted) {
 
     consumer = KafkaClients.consumer(settings, Map.of());
-    wanted.forEach(output -> outputs.put(settings.get(Keys.topic(output)), output));
+    wanted.forEach(output -> outputs.put(settings.get(Options.topic(output)), output));
     assign(FIRST_ANSWER);
   }
 
@@ -44,7 +44,7 @@ public final class OutputConsumer implements AutoCloseable {
    *
    * @return whether one output has been read up to where it ends now
    */
-  public BooleanSupplier skipToLatest(int records, Output awaited) {
+  public BooleanSupplier skipToLatest(int records, OutputTopic awaited) {
     Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions);
     Map<TopicPartition, Long> ends = new HashMap<>(consumer.endOffsets(partitions));
     Map<String, Long> shares =
@@ -76,7 +76,7 @@ public final class OutputConsumer implements AutoCloseable {
   }
 
   /** Passes on the records that come within a moment. */
-  public void poll(Consumer<Outgoing> out) {
+  public void poll(Consumer<OutputRecord> out) {
     try {
       assign(POLL);
     } catch (TimeoutException brokerAway) {
@@ -84,7 +84,7 @@ public final class OutputConsumer implements AutoCloseable {
     }
     for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
       out.accept(
-          new Outgoing(
+          new OutputRecord(
               requireNonNull(outputs.get(record.topic())),
               record.key() == null ? "" : new String(record.key(), UTF_8),
               Objects.requireNonNullElse(record.value(), new byte[0])));
@@ -95,7 +95,7 @@ public final class OutputConsumer implements AutoCloseable {
    * Passes on all that a finished job wrote. A commit reaches the partitions a moment after the job
    * has ended.
    */
-  public void drain(Settings settings, Consumer<Outgoing> out) {
+  public void drain(Settings settings, Consumer<OutputRecord> out) {
     Map<TopicPartition, Long> ends;
     try (KafkaConsumer<byte[], byte[]> all =
         KafkaClients.consumer(

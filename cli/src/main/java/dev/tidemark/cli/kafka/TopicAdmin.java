@@ -2,9 +2,9 @@ package dev.tidemark.cli.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.cli.terminal.CommandFailure;
 import dev.tidemark.cli.terminal.Console;
-import dev.tidemark.cli.terminal.Failure;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
 import java.time.Duration;
@@ -55,7 +55,7 @@ public final class TopicAdmin implements AutoCloseable {
           "Can't make a Kafka client for "
               + servers
               + ": "
-              + Failure.rootOf(e)
+              + CommandFailure.rootOf(e)
               + ". Check the kafka.* settings.");
     }
   }
@@ -69,7 +69,7 @@ public final class TopicAdmin implements AutoCloseable {
   public Map<String, Integer> check(Console console) {
     Map<String, Integer> partitions = new TreeMap<>();
     for (String input : settings.inputs()) {
-      String topic = settings.get(Keys.INPUT_TOPIC.of(input));
+      String topic = settings.get(Options.INPUT_TOPIC.of(input));
       partitions.put(topic, partitionsOf(topic));
     }
     List<String> missing =
@@ -107,7 +107,7 @@ public final class TopicAdmin implements AutoCloseable {
 
   /** The topics that the job writes to. */
   public static List<String> outputs(Settings settings) {
-    return settings.outputs().stream().map(output -> settings.get(Keys.topic(output))).toList();
+    return settings.outputs().stream().map(output -> settings.get(Options.topic(output))).toList();
   }
 
   /** The partitions of an input topic, which must exist. */
@@ -124,7 +124,7 @@ public final class TopicAdmin implements AutoCloseable {
   }
 
   /** A consumer group's committed offsets. */
-  Map<TopicPartition, OffsetAndMetadata> offsetsOf(String group) {
+  public Map<TopicPartition, OffsetAndMetadata> offsetsOf(String group) {
     return answer(
             admin
                 .listConsumerGroupOffsets(
@@ -137,7 +137,7 @@ public final class TopicAdmin implements AutoCloseable {
   /** How many records of a topic with one partition the job's last checkpoint doesn't include. */
   public long lagOf(String topic) {
     TopicPartition partition = new TopicPartition(topic, 0);
-    OffsetAndMetadata read = offsetsOf(settings.get(Keys.JOB_NAME)).get(partition);
+    OffsetAndMetadata read = offsetsOf(settings.get(Options.JOB_NAME)).get(partition);
     return answer(
             admin.listOffsets(Map.of(partition, OffsetSpec.latest())).partitionResult(partition),
             UnknownTopicOrPartitionException.class)
@@ -151,7 +151,7 @@ public final class TopicAdmin implements AutoCloseable {
    */
   public Map<String, Integer> createAll() {
     Map<String, Integer> inputs = new TreeMap<>();
-    settings.inputs().forEach(input -> inputs.put(settings.get(Keys.INPUT_TOPIC.of(input)), 1));
+    settings.inputs().forEach(input -> inputs.put(settings.get(Options.INPUT_TOPIC.of(input)), 1));
     inputs.forEach(this::create);
     outputs(settings).forEach(topic -> create(topic, 1));
     return inputs;
@@ -170,7 +170,7 @@ public final class TopicAdmin implements AutoCloseable {
     return describe(topic).map(TopicDescription::topicId);
   }
 
-  Optional<Integer> find(String topic) {
+  public Optional<Integer> find(String topic) {
     return describe(topic).map(found -> found.partitions().size());
   }
 
@@ -211,7 +211,7 @@ public final class TopicAdmin implements AutoCloseable {
                 + cause.getMessage()
                 + ". Check the kafka.* settings and the broker's ACLs.");
       }
-      throw new Failure(
+      throw new CommandFailure(
           cause instanceof org.apache.kafka.common.errors.TimeoutException
               ? "No Kafka broker answered at "
                   + servers

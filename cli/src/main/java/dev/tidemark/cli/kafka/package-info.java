@@ -1,7 +1,4 @@
-/**
- * The command line's own Kafka clients: checking topics, feeding samples in, and reading results
- * out.
- */
+/** The command line's own Kafka clients: checking topics, and reading the outputs. */
 @NullMarked
 package dev.tidemark.cli.kafka;
 

@@ -1,9 +1,9 @@
 package dev.tidemark.cli.local;
 
 import dev.tidemark.cli.kafka.TopicAdmin;
+import dev.tidemark.cli.terminal.CommandFailure;
 import dev.tidemark.cli.terminal.Console;
-import dev.tidemark.cli.terminal.Failure;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
 import java.nio.file.Path;
@@ -62,7 +62,8 @@ final class DependencyMonitor {
     try {
       for (String topic :
           Stream.concat(
-                  settings.inputs().stream().map(input -> settings.get(Keys.INPUT_TOPIC.of(input))),
+                  settings.inputs().stream()
+                      .map(input -> settings.get(Options.INPUT_TOPIC.of(input))),
                   TopicAdmin.outputs(settings).stream())
               .toList()) {
         Uuid id = topics.idOf(topic).orElse(null);
@@ -74,8 +75,8 @@ final class DependencyMonitor {
               "The topic " + topic + " has been deleted and made anew, without its records.");
         }
       }
-    } catch (Failure | UserError e) {
-      troubles.add(Failure.rootOf(e));
+    } catch (CommandFailure | UserError e) {
+      troubles.add(CommandFailure.rootOf(e));
     }
     return troubles;
   }

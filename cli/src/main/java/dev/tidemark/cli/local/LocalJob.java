@@ -2,7 +2,7 @@ package dev.tidemark.cli.local;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.cli.terminal.Failure;
+import dev.tidemark.cli.terminal.CommandFailure;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -45,11 +45,7 @@ public final class LocalJob {
   }
 
   /** The cause of the latest restart, if there has been one since the last call. */
-  public Optional<String> newFailure() {
-    return newException().map(Failure::rootOf);
-  }
-
-  Optional<Throwable> newException() {
+  public Optional<Throwable> newFailure() {
     AccessExecutionGraph graph = cluster.getExecutionGraph(id).join();
     ErrorInfo failure = graph.getFailureInfo();
     boolean ending = graph.getState() == JobStatus.FAILING || graph.getState().isTerminalState();
@@ -73,9 +69,9 @@ public final class LocalJob {
       String saved = cluster.stopWithSavepoint(id, Savepoints.address(folder), false, format).get();
       return Path.of(new org.apache.flink.core.fs.Path(saved).getPath());
     } catch (ExecutionException e) {
-      throw new Failure(
+      throw new CommandFailure(
           "Stopped without saving, so the next run resumes from the last checkpoint. The cause: "
-              + Failure.rootOf(e));
+              + CommandFailure.rootOf(e));
     }
   }
 
@@ -91,7 +87,7 @@ public final class LocalJob {
           .getAllAccumulatorResults()
           .forEach((name, count) -> counts.put(name, (Long) count));
     } catch (JobCancellationException e) {
-      throw new Failure("The job was cancelled from Flink's web UI or API.");
+      throw new CommandFailure("The job was cancelled from Flink's web UI or API.");
     }
     return counts;
   }
@@ -114,7 +110,7 @@ public final class LocalJob {
         .flatMap(
             stats ->
                 stats.getHistory().getCheckpoints().stream()
-                    .filter(one -> !one.getStatus().isInProgress())
+                    .filter(attempt -> !attempt.getStatus().isInProgress())
                     .findFirst())
         .map(
             latest ->

@@ -88,14 +88,14 @@ public final class LocalKafka implements AutoCloseable {
     properties.put("log.dirs", folder.toString());
     properties.put("log.cleaner.dedupe.buffer.size", "2097152");
     properties.put("group.initial.rebalance.delay.ms", "0");
-    for (String one :
+    for (String property :
         List.of(
             "offsets.topic.replication.factor",
             "offsets.topic.num.partitions",
             "transaction.state.log.replication.factor",
             "transaction.state.log.min.isr",
             "transaction.state.log.num.partitions")) {
-      properties.put(one, "1");
+      properties.put(property, "1");
     }
     properties.putAll(overrides);
     new Formatter()

@@ -1,15 +1,15 @@
 package dev.tidemark.cli.local;
 
 import dev.tidemark.cli.terminal.BackgroundTask;
+import dev.tidemark.cli.terminal.CommandFailure;
 import dev.tidemark.cli.terminal.Console;
-import dev.tidemark.cli.terminal.Failure;
 import dev.tidemark.cli.terminal.StopSignal;
 import dev.tidemark.job.TidemarkJob;
 import dev.tidemark.job.kafka.LossReportingCommitter;
 import dev.tidemark.job.settings.FlinkOptions;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.series.Words;
+import dev.tidemark.models.series.DisplayFormat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -74,7 +74,7 @@ public final class ResumableJob implements AutoCloseable {
       while (!job.isDone()
           && companions.stream().noneMatch(BackgroundTask::isDone)
           && !stop.await(POLL)) {
-        Optional<Throwable> failure = job.newException();
+        Optional<Throwable> failure = job.newFailure();
         if (failure.isPresent()) {
           report(failure.get());
         }
@@ -91,15 +91,15 @@ public final class ResumableJob implements AutoCloseable {
         counts.get("forecasts"),
         counts.get("rejected"),
         counts.get("late"),
-        settings.get(Keys.STATE_DIR));
+        settings.get(Options.STATE_DIR));
     for (BackgroundTask companion : companions) {
       companion.check();
     }
     long lost = LossReportingCommitter.lostInThisProcess() - lostBefore;
     if (lost > 0) {
-      throw new Failure(
+      throw new CommandFailure(
           "Kafka aborted "
-              + Words.count(lost, "transaction")
+              + DisplayFormat.count(lost, "transaction")
               + " of output records, as logged above.");
     }
   }
@@ -107,15 +107,15 @@ public final class ResumableJob implements AutoCloseable {
   /** Ends the run on a failure that every restart would repeat. */
   private void report(Throwable failure) throws IOException {
     if (ExceptionUtils.findThrowable(failure, OutOfMemoryError.class).isPresent()) {
-      throw Failure.outOfHeap();
+      throw CommandFailure.outOfHeap();
     }
     if (latest.isPresent()
         && DependencyMonitor.fullDisks(state.path()).isEmpty()
         && ExceptionUtils.findThrowableWithMessage(failure, "Could not restore").isPresent()
         && latest.equals(state.latest())) {
-      throw state.damaged(latest.get(), Failure.rootOf(failure));
+      throw state.damaged(latest.get(), CommandFailure.rootOf(failure));
     }
-    console.warn("The job failed and is restarting: " + Failure.rootOf(failure));
+    console.warn("The job failed and is restarting: " + CommandFailure.rootOf(failure));
   }
 
   @Override

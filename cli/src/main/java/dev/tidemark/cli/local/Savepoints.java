@@ -1,9 +1,9 @@
 package dev.tidemark.cli.local;
 
 import dev.tidemark.job.kafka.KafkaInputs;
-import dev.tidemark.job.settings.BatchKeys;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
+import dev.tidemark.job.settings.SpotOptions;
 import dev.tidemark.job.settings.UserError;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -71,12 +71,13 @@ public final class Savepoints {
             .collect(Collectors.toCollection(TreeSet::new));
     settings
         .inputs()
-        .forEach(input -> saved.remove(KafkaInputs.UID + settings.get(Keys.INPUT_TOPIC.of(input))));
+        .forEach(
+            input -> saved.remove(KafkaInputs.UID + settings.get(Options.INPUT_TOPIC.of(input))));
     List<String> unused = new ArrayList<>();
     saved.stream()
         .filter(uid -> uid.startsWith(KafkaInputs.UID))
         .forEach(uid -> unused.add("the offsets of " + uid.substring(KafkaInputs.UID.length())));
-    if (saved.contains("arrivals") && !BatchKeys.hasJobs(settings)) {
+    if (saved.contains("arrivals") && !SpotOptions.hasJobs(settings)) {
       unused.add("the batch jobs");
     }
     return unused;

@@ -1,7 +1,7 @@
 package dev.tidemark.cli.terminal;
 
 import com.google.errorprone.annotations.FormatMethod;
-import dev.tidemark.models.series.Words;
+import dev.tidemark.models.series.DisplayFormat;
 import java.io.PrintWriter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ public record Console(PrintWriter out, PrintWriter err) {
   }
 
   public void note(String text) {
-    err.println(Words.printable(text));
+    err.println(DisplayFormat.printable(text));
   }
 
   public void warn(String text) {

@@ -1,22 +1,30 @@
 package dev.tidemark.cli.terminal;
 
-import dev.tidemark.models.series.Words;
+import dev.tidemark.models.series.DisplayFormat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Rows of text in aligned columns: the first to the left, the rest to the right. */
 public final class Table {
   private final List<List<String>> rows = new ArrayList<>();
 
-  public Table(List<String> headings) {
-    rows.add(headings);
+  public Table(String... headings) {
+    rows.add(new ArrayList<>(List.of(headings)));
   }
 
-  public void add(List<String> cells) {
-    rows.add(cells.stream().map(Words::printable).toList());
+  public Table add(String... cells) {
+    rows.add(new ArrayList<>());
+    return extend(Arrays.stream(cells));
+  }
+
+  /** Adds cells to the last row, which at first is the headings. */
+  public Table extend(Stream<String> cells) {
+    cells.map(DisplayFormat::printable).forEach(rows.get(rows.size() - 1)::add);
+    return this;
   }
 
   /** A whole number with its thousands marked, or a dash for none. */

@@ -7,13 +7,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.job.settings.CalendarKeys;
+import dev.tidemark.job.settings.CalendarOptions;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.job.wire.BadRecord;
 import dev.tidemark.job.wire.JsonInput;
 import dev.tidemark.job.wire.SampleFields;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,7 +26,7 @@ public final class CalendarJson {
   private CalendarJson() {}
 
   /** Reads any bytes without throwing. */
-  public static Intake read(byte[] bytes, Origin origin) {
+  public static InputRecord read(byte[] bytes, SourcePosition origin) {
     try {
       JsonInput.checkSize(bytes, JsonInput.LARGEST_RECORD);
       JsonNode record = JsonInput.tree(bytes);
@@ -41,14 +41,14 @@ public final class CalendarJson {
       boolean removes = "true".equals(fields.remove("remove"));
       fields.remove("timestamp");
       for (String field : fields.keySet()) {
-        if (!CalendarKeys.fields().contains(field)) {
+        if (!CalendarOptions.fields().contains(field)) {
           throw new BadRecord(
               "bad-value", "a calendar entry has no field " + BadRecord.quote(field));
         }
       }
-      CalendarKeys.checkName(name);
-      return new Intake.CalendarChange(
-          name, removes ? null : CalendarKeys.entry(name, fields), origin);
+      CalendarOptions.checkName(name);
+      return new InputRecord.CalendarChange(
+          name, removes ? null : CalendarOptions.entry(name, fields), origin);
     } catch (BadRecord e) {
       return e.at(origin, bytes);
     } catch (UserError e) {

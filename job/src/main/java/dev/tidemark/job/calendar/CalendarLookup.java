@@ -1,11 +1,11 @@
 package dev.tidemark.job.calendar;
 
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.PublicHolidays;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.models.series.CalendarEntry;
-import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
+import dev.tidemark.models.series.SeriesKind;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +22,6 @@ import java.util.stream.Stream;
  * their own.
  */
 public final class CalendarLookup implements Serializable {
-  private static final long serialVersionUID = 1;
   private static final long DAY = Duration.ofDays(1).toMillis();
 
   private final List<CalendarEntry> configured;
@@ -41,10 +40,10 @@ public final class CalendarLookup implements Serializable {
   public CalendarLookup(Settings settings) {
     configured = settings.calendar();
     entries = configured;
-    zone = settings.get(Keys.ZONE);
+    zone = settings.get(Options.ZONE);
     lookahead =
         Math.max(DAY, Collections.max(settings.horizons()).toMillis())
-            + 2 * settings.get(Keys.STEP).toMillis();
+            + 2 * settings.get(Options.STEP).toMillis();
   }
 
   /** Entries from the topic replace those of the settings that have their names. */
@@ -72,8 +71,8 @@ public final class CalendarLookup implements Serializable {
                 .filter(
                     window ->
                         window.overlaps(reading.time(), reading.time() + lookahead)
-                            && (window.matches(reading.traits().pool())
-                                || (reading.series().kind() == Kind.ENTITY
+                            && (window.matches(reading.metadata().pool())
+                                || (reading.series().kind() == SeriesKind.ENTITY
                                     && window.matches(reading.series().name()))))
                 .toList());
   }

@@ -2,7 +2,7 @@ package dev.tidemark.job.calendar;
 
 import dev.tidemark.models.series.CalendarEntry;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.operators.intake.Intake;
+import dev.tidemark.operators.records.InputRecord;
 import dev.tidemark.operators.state.Formats;
 import java.util.Collections;
 import java.util.Comparator;
@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * Keeps the entries that come through the calendar's topic, and gives each reading those that bear
  * on it.
  */
-public final class LiveCalendar extends BroadcastProcessFunction<Reading, Intake, Reading> {
+public final class LiveCalendar extends BroadcastProcessFunction<Reading, InputRecord, Reading> {
   /** Each subtask holds them all. */
   public static final int MOST_ENTRIES = 1000;
 
@@ -30,7 +30,6 @@ public final class LiveCalendar extends BroadcastProcessFunction<Reading, Intake
       new MapStateDescriptor<>(
           "calendar-entries", Types.STRING, Formats.CALENDAR_ENTRY.type(CalendarEntry.class));
 
-  private static final long serialVersionUID = 1;
   private static final Logger LOG = LoggerFactory.getLogger(LiveCalendar.class);
 
   private final CalendarLookup lookup;
@@ -43,7 +42,7 @@ public final class LiveCalendar extends BroadcastProcessFunction<Reading, Intake
   @Override
   public void processElement(
       Reading reading,
-      BroadcastProcessFunction<Reading, Intake, Reading>.ReadOnlyContext context,
+      BroadcastProcessFunction<Reading, InputRecord, Reading>.ReadOnlyContext context,
       Collector<Reading> out)
       throws Exception {
     if (!isLoaded) {
@@ -60,11 +59,11 @@ public final class LiveCalendar extends BroadcastProcessFunction<Reading, Intake
 
   @Override
   public void processBroadcastElement(
-      Intake intake,
-      BroadcastProcessFunction<Reading, Intake, Reading>.Context context,
+      InputRecord input,
+      BroadcastProcessFunction<Reading, InputRecord, Reading>.Context context,
       Collector<Reading> out)
       throws Exception {
-    Intake.CalendarChange change = (Intake.CalendarChange) intake;
+    InputRecord.CalendarChange change = (InputRecord.CalendarChange) input;
     BroadcastState<String, CalendarEntry> entries = context.getBroadcastState(ENTRIES);
     CalendarEntry entry = change.entry();
     if (entry == null) {

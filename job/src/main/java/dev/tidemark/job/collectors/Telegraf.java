@@ -23,8 +23,8 @@ final class Telegraf {
       throws BadRecord {
     if (record[0] == '{') {
       JsonNode root = JsonInput.tree(record);
-      for (JsonNode one : root.has("metrics") ? root.path("metrics") : List.of(root)) {
-        json(one, out);
+      for (JsonNode metric : root.has("metrics") ? root.path("metrics") : List.of(root)) {
+        json(metric, out);
       }
       return;
     }
@@ -42,21 +42,21 @@ final class Telegraf {
     }
   }
 
-  private static void json(JsonNode one, Consumer<Metric> out) throws BadRecord {
-    if (!one.path("fields").isObject()) {
+  private static void json(JsonNode metric, Consumer<Metric> out) throws BadRecord {
+    if (!metric.path("fields").isObject()) {
       throw new BadRecord(
           "malformed", "expected Telegraf's JSON, with name, tags, fields and timestamp");
     }
-    String measurement = SampleFields.name("the measurement", one.path("name").asText());
-    Map<String, String> tags = JsonInput.flatten(one.path("tags"));
-    JsonInput.flatten(one.path("fields"))
+    String measurement = SampleFields.name("the measurement", metric.path("name").asText());
+    Map<String, String> tags = JsonInput.flatten(metric.path("tags"));
+    JsonInput.flatten(metric.path("fields"))
         .forEach(
             (field, value) ->
                 out.accept(
                     new Metric(
                         measurement + "." + field,
                         tags,
-                        one.path("timestamp").asText(""),
+                        metric.path("timestamp").asText(""),
                         value,
                         false)));
   }

@@ -3,14 +3,16 @@ package dev.tidemark.job.graph;
 import dev.tidemark.job.records.AnomalyRecord;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.models.anomaly.Anomaly;
-import dev.tidemark.models.anomaly.Finding;
-import dev.tidemark.models.calibration.Forecast;
+import dev.tidemark.models.anomaly.IncidentEvidence;
+import dev.tidemark.models.anomaly.IncidentGrouper;
+import dev.tidemark.models.anomaly.PeerOutlierDetector;
+import dev.tidemark.models.forecast.calibration.Forecast;
 import dev.tidemark.models.pipeline.IncidentFunction;
 import dev.tidemark.models.pipeline.PeerFunction;
 import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.pipeline.Routing;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.operators.anomaly.WatchOperator;
+import dev.tidemark.operators.anomaly.AnomalyOperator;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.StepFunctionOperator;
@@ -27,7 +29,7 @@ final class AnomalyStage {
 
   static void anomalies(
       Settings settings,
-      boolean history,
+      boolean backtest,
       DataStream<Forecast> forecasts,
       DataStream<Reading> members,
       OutputUnion outputs) {
@@ -35,12 +37,12 @@ final class AnomalyStage {
     HeapBudget budget = settings.heapBudget();
     TypeInformation<Anomaly> type = Formats.ANOMALY.type(Anomaly.class);
     // Calibrate has the same key, so the forecasts are where they belong without another shuffle.
-    DataStream<Anomaly> own =
+    DataStream<Anomaly> withinSeries =
         new OperatorSpec("Watch", "watch", "Finds episodes within each series")
             .of(
                 DataStreamUtils.reinterpretAsKeyedStream(
                         forecasts, forecast -> Routing.seriesKey(forecast.reading()), Types.STRING)
-                    .transform("Watch", type, new WatchOperator(config, history, budget)));
+                    .transform("Watch", type, new AnomalyOperator(config, backtest, budget)));
 
     DataStream<Anomaly> apart =
         new OperatorSpec(
@@ -54,41 +56,43 @@ final class AnomalyStage {
                     Formats.READING,
                     Reading::end,
                     Formats.PEERS,
+                    PeerOutlierDetector::new,
                     budget));
     DataStream<Anomaly> grouped =
         new OperatorSpec(
                 "Group incidents", "incidents", "Gives episodes with one cause one incident")
             .keyed(
-                findings(config, own, apart, forecasts),
+                findings(config, withinSeries, apart, forecasts),
                 Routing::incidentKey,
                 type,
                 new StepFunctionOperator<>(
                     new IncidentFunction(config),
                     Formats.FINDING,
-                    Finding::end,
+                    IncidentEvidence::end,
                     Formats.INCIDENTS,
+                    IncidentGrouper::new,
                     budget));
     outputs.write("anomalies", grouped, AnomalyRecord::write);
   }
 
-  private static DataStream<Finding> findings(
+  private static DataStream<IncidentEvidence> findings(
       PipelineConfig config,
-      DataStream<Anomaly> own,
+      DataStream<Anomaly> withinSeries,
       DataStream<Anomaly> apart,
       DataStream<Forecast> forecasts) {
-    TypeInformation<Finding> type = Formats.FINDING.type(Finding.class);
-    MapFunction<Anomaly, Finding> stamp =
-        anomaly -> Finding.of(anomaly, config.stepLengthOf(anomaly.series()));
+    TypeInformation<IncidentEvidence> type = Formats.FINDING.type(IncidentEvidence.class);
+    MapFunction<Anomaly, IncidentEvidence> stamp =
+        anomaly -> IncidentEvidence.of(anomaly, config.stepLengthOf(anomaly.series()));
     return OperatorSpec.union(
         List.of(
             new OperatorSpec("Stamp episodes", "stamp-episodes", "Gives each its step")
-                .of(own.map(stamp, type)),
+                .of(withinSeries.map(stamp, type)),
             new OperatorSpec("Stamp outliers", "stamp-outliers", "Gives each its step")
                 .of(apart.map(stamp, type)),
             new OperatorSpec(
                     "Count members", "count-members", "Says how many members each pool has")
                 .of(
-                    OperatorSpec.only("headcounts", forecasts, Finding::hasHeadcount)
-                        .map(Finding::headcountOf, type))));
+                    OperatorSpec.only("headcounts", forecasts, IncidentEvidence::hasHeadcount)
+                        .map(IncidentEvidence::headcountOf, type))));
   }
 }

@@ -2,9 +2,10 @@ package dev.tidemark.job.graph;
 
 import dev.tidemark.job.records.DecisionRecord;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.capacity.Decision;
-import dev.tidemark.models.capacity.Policies;
+import dev.tidemark.models.capacity.PolicyResolver;
+import dev.tidemark.models.capacity.demand.PoolDemandAggregator;
+import dev.tidemark.models.forecast.calibration.Forecast;
 import dev.tidemark.models.pipeline.PoolSumFunction;
 import dev.tidemark.models.pipeline.Routing;
 import dev.tidemark.models.series.Reading;
@@ -29,6 +30,7 @@ final class CapacityStage {
                 Formats.READING,
                 Reading::end,
                 Formats.POOL_SUM,
+                PoolDemandAggregator::new,
                 settings.heapBudget()));
   }
 
@@ -41,7 +43,7 @@ final class CapacityStage {
                 Routing::poolKey,
                 Formats.DECISION.type(Decision.class),
                 new DecideOperator(settings.pipeline(), settings.heapBudget()));
-    Policies policies = settings.policies();
+    PolicyResolver policies = settings.policies();
     outputs.write(
         "decisions",
         decisions,

@@ -1,20 +1,20 @@
 package dev.tidemark.job.graph;
 
-import dev.tidemark.job.racann.Libraries;
+import dev.tidemark.job.racann.Dl4jLoader;
 import dev.tidemark.job.records.ForecastWriter;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.calibration.Calibrator;
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.calibration.PastErrors;
-import dev.tidemark.models.features.ThesisInputs;
-import dev.tidemark.models.learning.Draft;
-import dev.tidemark.models.learning.Observation;
-import dev.tidemark.models.network.Model;
+import dev.tidemark.models.forecast.calibration.Calibrator;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.ResidualQuantiles;
+import dev.tidemark.models.forecast.learning.FeatureRecord;
+import dev.tidemark.models.forecast.learning.RawForecast;
+import dev.tidemark.models.forecast.network.Model;
 import dev.tidemark.models.pipeline.FeatureFunction;
 import dev.tidemark.models.pipeline.Routing;
-import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.racann.RacannFeatures;
 import dev.tidemark.models.series.Reading;
+import dev.tidemark.models.series.SeriesKind;
 import dev.tidemark.operators.forecast.CalibrateOperator;
 import dev.tidemark.operators.forecast.FeatureOperator;
 import dev.tidemark.operators.forecast.LearnOperator;
@@ -35,9 +35,9 @@ final class ForecastStage {
       SerializableSupplier<Model> model,
       OutputUnion outputs) {
     HeapBudget budget = settings.heapBudget();
-    boolean racann = settings.get(Keys.MODEL).equals("racann");
-    int shards = settings.get(Keys.SHARDS);
-    DataStream<Observation> observations =
+    boolean racann = settings.get(Options.MODEL).equals("racann");
+    int shards = settings.get(Options.SHARDS);
+    DataStream<FeatureRecord> observations =
         new OperatorSpec(
                 "Features",
                 "features",
@@ -45,15 +45,15 @@ final class ForecastStage {
             .keyed(
                 readings,
                 Routing::seriesKey,
-                Formats.OBSERVATION.type(Observation.class),
+                Formats.OBSERVATION.type(FeatureRecord.class),
                 new FeatureOperator(
                     settings.pipeline(),
                     budget,
                     () ->
                         racann
-                            ? ThesisInputs::features
+                            ? RacannFeatures::features
                             : FeatureFunction.Extractor.of(model.get())));
-    DataStream<Draft> drafts =
+    DataStream<RawForecast> rawForecasts =
         new OperatorSpec(
                 "Learn", "learn", "Trains a network for each cohort, and forecasts with it")
             .keyed(
@@ -62,23 +62,23 @@ final class ForecastStage {
                     racann
                         ? observation.reading().series().cohort(shards)
                         : observation.cohort(shards),
-                Formats.DRAFT.type(Draft.class),
+                Formats.DRAFT.type(RawForecast.class),
                 racann
-                    ? new RacannOperator(Libraries.engines(), budget)
+                    ? new RacannOperator(Dl4jLoader.backends(), budget)
                     : new LearnOperator(budget, model));
     DataStream<Forecast> forecasts =
         new OperatorSpec("Calibrate", "calibrate", "Blends and calibrates each series' quantiles")
             .keyed(
-                drafts,
-                draft -> Routing.seriesKey(draft.reading()),
+                rawForecasts,
+                raw -> Routing.seriesKey(raw.reading()),
                 Formats.FORECAST.type(Forecast.class),
                 racann
-                    ? new CalibrateOperator<>(Formats.PAST_ERRORS, PastErrors::new, budget)
+                    ? new CalibrateOperator<>(Formats.PAST_ERRORS, ResidualQuantiles::new, budget)
                     : new CalibrateOperator<>(Formats.CALIBRATOR, Calibrator::new, budget));
-    Set<Kind> kinds =
-        switch (settings.get(Keys.OUTPUT_FORECASTS)) {
-          case "all" -> Set.of(Kind.values());
-          case "pools" -> Set.of(Kind.POOL);
+    Set<SeriesKind> kinds =
+        switch (settings.get(Options.OUTPUT_FORECASTS)) {
+          case "all" -> Set.of(SeriesKind.values());
+          case "pools" -> Set.of(SeriesKind.POOL);
           default -> Set.of();
         };
     outputs.write(
@@ -87,7 +87,7 @@ final class ForecastStage {
             "wanted forecasts",
             forecasts,
             forecast -> kinds.contains(forecast.reading().series().kind())),
-        ForecastWriter.of(settings.get(Keys.QUANTILES), settings.horizons(), settings.policies())
+        ForecastWriter.of(settings.get(Options.QUANTILES), settings.horizons(), settings.policies())
             ::write);
     return forecasts;
   }

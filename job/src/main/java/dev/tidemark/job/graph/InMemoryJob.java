@@ -2,9 +2,9 @@ package dev.tidemark.job.graph;
 
 import dev.tidemark.job.calendar.CalendarLookup;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.network.Model;
+import dev.tidemark.models.forecast.network.Model;
+import dev.tidemark.models.pipeline.InMemoryPipeline;
 import dev.tidemark.models.pipeline.LearnFunction;
-import dev.tidemark.models.simulation.InMemoryPipeline;
 
 /** The in-memory pipeline that matches the job of some settings. */
 public final class InMemoryJob {

@@ -3,14 +3,14 @@ package dev.tidemark.job.graph;
 import dev.tidemark.job.calendar.CalendarLookup;
 import dev.tidemark.job.calendar.LiveCalendar;
 import dev.tidemark.job.records.RejectedRecord;
-import dev.tidemark.job.settings.CalendarKeys;
+import dev.tidemark.job.settings.CalendarOptions;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.operators.forecast.ResampleOperator;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Triage;
-import dev.tidemark.operators.state.ClosingOperator;
+import dev.tidemark.operators.intake.RecordRouter;
+import dev.tidemark.operators.records.InputRecord;
 import dev.tidemark.operators.state.Formats;
+import dev.tidemark.operators.state.StepClosingOperator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,31 +23,32 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
  * From the inputs to a reading for each series and step. Every input's time reaches both streams,
  * so a quiet topic of jobs is closed by the metrics' time, and the other way round.
  */
-record IngestStage(DataStream<Reading> readings, DataStream<Intake> jobsAndQuotes) {
+record IngestStage(DataStream<Reading> readings, DataStream<InputRecord> jobsAndQuotes) {
   static IngestStage of(
-      Settings settings, Map<String, DataStream<Intake>> inputs, OutputUnion outputs) {
-    List<DataStream<Intake>> samples = new ArrayList<>();
-    List<DataStream<Intake>> batch = new ArrayList<>();
-    List<DataStream<Intake>> changes = new ArrayList<>();
+      Settings settings, Map<String, DataStream<InputRecord>> inputs, OutputUnion outputs) {
+    List<DataStream<InputRecord>> samples = new ArrayList<>();
+    List<DataStream<InputRecord>> batch = new ArrayList<>();
+    List<DataStream<InputRecord>> changes = new ArrayList<>();
     inputs.forEach(
         (name, input) -> {
-          SingleOutputStreamOperator<Intake> triaged =
+          SingleOutputStreamOperator<InputRecord> triaged =
               new OperatorSpec(
                       "Decode", "decode-" + name, "Counts samples, and sets rejected records aside")
                   .chainToSource(
-                      input, input.process(new Triage(), Formats.INTAKE.type(Intake.class)));
-          if (settings.inputOf(CalendarKeys.FORMAT).equals(Optional.of(name))) {
-            changes.add(triaged.getSideOutput(Triage.CALENDAR));
+                      input,
+                      input.process(new RecordRouter(), Formats.INTAKE.type(InputRecord.class)));
+          if (settings.inputOf(CalendarOptions.FORMAT).equals(Optional.of(name))) {
+            changes.add(triaged.getSideOutput(RecordRouter.CALENDAR));
           } else {
             samples.add(triaged);
-            batch.add(triaged.getSideOutput(Triage.BATCH));
+            batch.add(triaged.getSideOutput(RecordRouter.BATCH));
           }
           outputs.add(
               new OperatorSpec("Write rejected", "write-rejected-" + name, "Turns them into JSON")
                   .chainToSource(
                       input,
                       triaged
-                          .getSideOutput(Triage.REJECTED)
+                          .getSideOutput(RecordRouter.REJECTED)
                           .map(RejectedRecord::write, OutputUnion.TYPE))
                   .rebalance());
         });
@@ -56,16 +57,16 @@ record IngestStage(DataStream<Reading> readings, DataStream<Intake> jobsAndQuote
                 "Resample", "resample", "Averages each series' samples into steps of event time")
             .keyed(
                 OperatorSpec.union(samples),
-                intake -> ((Intake.Accepted) intake).sample().series().id(),
+                inputRecord -> ((InputRecord.Accepted) inputRecord).sample().series().id(),
                 Formats.READING.type(Reading.class),
                 new ResampleOperator(
                     settings.pipeline(), settings.pinned(), settings.heapBudget()));
-    outputs.write("late", readings.getSideOutput(ClosingOperator.LATE), RejectedRecord::write);
+    outputs.write("late", readings.getSideOutput(StepClosingOperator.LATE), RejectedRecord::write);
     return new IngestStage(underCalendar(settings, readings, changes), OperatorSpec.union(batch));
   }
 
   private static DataStream<Reading> underCalendar(
-      Settings settings, DataStream<Reading> readings, List<DataStream<Intake>> changes) {
+      Settings settings, DataStream<Reading> readings, List<DataStream<InputRecord>> changes) {
     CalendarLookup lookup = new CalendarLookup(settings);
     String description = "Gives each reading the calendar's entries for it";
     TypeInformation<Reading> type = Formats.READING.type(Reading.class);

@@ -1,6 +1,6 @@
 package dev.tidemark.job.graph;
 
-import dev.tidemark.operators.outlet.Outgoing;
+import dev.tidemark.operators.records.OutputRecord;
 import dev.tidemark.operators.state.Formats;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,22 +10,22 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 
 /** Gathers the records of every output into one stream. */
 final class OutputUnion {
-  static final TypeInformation<Outgoing> TYPE = Formats.OUTGOING.type(Outgoing.class);
+  static final TypeInformation<OutputRecord> TYPE = Formats.OUTGOING.type(OutputRecord.class);
 
-  private final List<DataStream<Outgoing>> streams = new ArrayList<>();
+  private final List<DataStream<OutputRecord>> streams = new ArrayList<>();
 
   /** Adds a stream, under a name that can never change. */
-  <T> void write(String what, DataStream<T> stream, MapFunction<T, Outgoing> json) {
+  <T> void write(String what, DataStream<T> stream, MapFunction<T, OutputRecord> json) {
     add(
         new OperatorSpec("Write " + what, "write-" + what, "Turns them into JSON")
             .of(stream.map(json, TYPE)));
   }
 
-  void add(DataStream<Outgoing> stream) {
+  void add(DataStream<OutputRecord> stream) {
     streams.add(stream);
   }
 
-  DataStream<Outgoing> all() {
+  DataStream<OutputRecord> all() {
     return OperatorSpec.union(streams);
   }
 }

@@ -1,6 +1,6 @@
 package dev.tidemark.job.graph;
 
-import dev.tidemark.models.series.Words;
+import dev.tidemark.models.series.DisplayFormat;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -15,10 +15,10 @@ public final class PoolWarnings {
 
   private PoolWarnings() {}
 
-  public static void log(Graph graph) {
+  public static void log(Topology topology) {
     new OperatorSpec("Warn of pools", "warn-pools", "Logs warnings about pools")
         .of(
-            graph
+            topology
                 .poolWarnings()
                 .map(
                     warning -> {
@@ -29,7 +29,7 @@ public final class PoolWarnings {
   }
 
   public static String sentence(Collection<String> pools, String warning) {
-    return Words.printable(
+    return DisplayFormat.printable(
         (pools.size() == 1 ? "The pool " : "The pools ")
             + pools.stream().limit(NAMED).collect(Collectors.joining(", "))
             + (pools.size() > NAMED ? " and " + (pools.size() - NAMED) + " more" : "")

@@ -2,19 +2,19 @@ package dev.tidemark.job.graph;
 
 import dev.tidemark.job.records.AllocationRecord;
 import dev.tidemark.job.records.RejectedRecord;
-import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.capacity.Decision;
-import dev.tidemark.models.numeric.Curves;
-import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.numeric.QuantileGrid;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.models.spot.Allocation;
-import dev.tidemark.models.spot.Catalogue;
-import dev.tidemark.models.spot.News;
+import dev.tidemark.models.series.SeriesKind;
+import dev.tidemark.models.spot.allocation.Allocation;
+import dev.tidemark.models.spot.allocation.AllocatorInput;
+import dev.tidemark.models.spot.allocation.InstanceCatalogue;
 import dev.tidemark.operators.batch.AllocateOperator;
 import dev.tidemark.operators.batch.ArrivalsOperator;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.state.ClosingOperator;
+import dev.tidemark.operators.records.InputRecord;
 import dev.tidemark.operators.state.Formats;
+import dev.tidemark.operators.state.StepClosingOperator;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -25,22 +25,25 @@ final class SpotStage {
   /** Classes share the market, so there is one plan and one key. It can never change. */
   private static final String KEY = "batch";
 
-  private static final TypeInformation<News> NEWS = Formats.NEWS.type(News.class);
+  private static final TypeInformation<AllocatorInput> NEWS =
+      Formats.NEWS.type(AllocatorInput.class);
 
-  private final Catalogue catalogue;
+  private final InstanceCatalogue catalogue;
   private final SingleOutputStreamOperator<Reading> arrivals;
 
-  SpotStage(Catalogue catalogue, DataStream<Intake> jobsAndQuotes, OutputUnion outputs) {
+  SpotStage(
+      InstanceCatalogue catalogue, DataStream<InputRecord> jobsAndQuotes, OutputUnion outputs) {
     this.catalogue = catalogue;
     arrivals =
         new OperatorSpec(
                 "Arrivals", "arrivals", "Sorts jobs into classes, and counts each window's")
             .keyed(
                 jobsAndQuotes,
-                intake -> KEY,
+                input -> KEY,
                 Formats.READING.type(Reading.class),
                 new ArrivalsOperator(catalogue));
-    outputs.write("late-jobs", arrivals.getSideOutput(ClosingOperator.LATE), RejectedRecord::write);
+    outputs.write(
+        "late-jobs", arrivals.getSideOutput(StepClosingOperator.LATE), RejectedRecord::write);
   }
 
   DataStream<Reading> arrivals() {
@@ -49,43 +52,44 @@ final class SpotStage {
 
   DataStream<Allocation> allocations(
       DataStream<Forecast> forecasts, DataStream<Decision> decisions, OutputUnion outputs) {
-    Catalogue known = catalogue;
-    DataStream<News> foreseen =
+    InstanceCatalogue known = catalogue;
+    DataStream<AllocatorInput> foreseen =
         new OperatorSpec("Foreseen arrivals", "foreseen-arrivals", "Keeps two quantiles")
             .of(
                 OperatorSpec.only(
                         "arrivals",
                         forecasts,
-                        forecast -> forecast.reading().series().kind() == Kind.ARRIVALS)
+                        forecast -> forecast.reading().series().kind() == SeriesKind.ARRIVALS)
                     .map(SpotStage::foreseen, NEWS));
-    DataStream<News> spare =
+    DataStream<AllocatorInput> spare =
         new OperatorSpec("Spare units", "spare-units", "Keeps what a pool can do without")
             .of(
                 OperatorSpec.only(
                         "lending pools", decisions, decision -> known.drawsOn(decision.pool()))
                     .map(
                         decision ->
-                            new News.Spare(decision.time(), decision.pool(), decision.freeUnits()),
+                            new AllocatorInput.Spare(
+                                decision.time(), decision.pool(), decision.freeUnits()),
                         NEWS));
     DataStream<Allocation> allocations =
         new OperatorSpec("Allocate", "allocate", "Chooses the instances for each window")
             .keyed(
                 OperatorSpec.union(
                     List.of(arrivals.getSideOutput(ArrivalsOperator.NEWS), foreseen, spare)),
-                news -> KEY,
+                update -> KEY,
                 Formats.ALLOCATION.type(Allocation.class),
                 new AllocateOperator(catalogue));
     outputs.write("allocations", allocations, AllocationRecord::write);
     return allocations;
   }
 
-  private static News foreseen(Forecast forecast) {
+  private static AllocatorInput foreseen(Forecast forecast) {
     float[] curve = forecast.horizons().get(0).curve();
-    return new News.Foreseen(
+    return new AllocatorInput.Foreseen(
         forecast.reading().time(),
         forecast.reading().series().name(),
-        curve[Curves.P50],
-        curve[Curves.P90],
-        forecast.standing().warmingUp());
+        curve[QuantileGrid.P50],
+        curve[QuantileGrid.P90],
+        forecast.flags().warmingUp());
   }
 }

@@ -1,17 +1,17 @@
 package dev.tidemark.job.kafka;
 
 import dev.tidemark.job.calendar.CalendarJson;
-import dev.tidemark.job.collectors.Mapping;
-import dev.tidemark.job.collectors.Producer;
-import dev.tidemark.job.settings.BatchKeys;
-import dev.tidemark.job.settings.CalendarKeys;
-import dev.tidemark.job.settings.Keys;
-import dev.tidemark.job.settings.MappingKeys;
+import dev.tidemark.job.collectors.CollectorFormat;
+import dev.tidemark.job.collectors.MetricMapping;
+import dev.tidemark.job.settings.CalendarOptions;
+import dev.tidemark.job.settings.MappingOptions;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
+import dev.tidemark.job.settings.SpotOptions;
 import dev.tidemark.job.wire.BatchJson;
 import dev.tidemark.job.wire.SampleJson;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import dev.tidemark.operators.state.Formats;
 import java.time.ZoneId;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -21,22 +21,23 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes within the source, so that a timestamp is judged before it can move a watermark. */
-record Decoder(String format, @Nullable Mapping mapping, ZoneId zone, RetentionWatch retention)
-    implements KafkaRecordDeserializationSchema<Intake> {
+record Decoder(
+    String format, @Nullable MetricMapping mapping, ZoneId zone, RetentionWatch retention)
+    implements KafkaRecordDeserializationSchema<InputRecord> {
   static Decoder of(Settings settings, String input) {
-    String format = settings.get(Keys.INPUT_FORMAT.of(input));
+    String format = settings.get(Options.INPUT_FORMAT.of(input));
     return new Decoder(
         format,
-        Producer.of(format)
-            .map(producer -> MappingKeys.mapping(settings, input, producer))
+        CollectorFormat.of(format)
+            .map(collector -> MappingOptions.mapping(settings, input, collector))
             .orElse(null),
-        settings.get(Keys.ZONE),
+        settings.get(Options.ZONE),
         new RetentionWatch(settings.kafka()));
   }
 
   @Override
-  public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Intake> out) {
-    Origin origin = new Origin(record.topic(), record.partition(), record.offset());
+  public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<InputRecord> out) {
+    SourcePosition origin = new SourcePosition(record.topic(), record.partition(), record.offset());
     retention.passed(origin).ifPresent(out::collect);
     byte[] bytes = record.value() == null ? new byte[0] : record.value();
     long now = System.currentTimeMillis();
@@ -45,16 +46,16 @@ record Decoder(String format, @Nullable Mapping mapping, ZoneId zone, RetentionW
     } else {
       out.collect(
           switch (format) {
-            case BatchKeys.JOBS -> BatchJson.readJob(bytes, origin, zone, now);
-            case BatchKeys.MARKET -> BatchJson.readQuote(bytes, origin, zone, now);
-            case CalendarKeys.FORMAT -> CalendarJson.read(bytes, origin);
+            case SpotOptions.JOBS -> BatchJson.readJob(bytes, origin, zone, now);
+            case SpotOptions.MARKET -> BatchJson.readQuote(bytes, origin, zone, now);
+            case CalendarOptions.FORMAT -> CalendarJson.read(bytes, origin);
             default -> SampleJson.read(bytes, origin, zone, now);
           });
     }
   }
 
   @Override
-  public TypeInformation<Intake> getProducedType() {
-    return Formats.INTAKE.type(Intake.class);
+  public TypeInformation<InputRecord> getProducedType() {
+    return Formats.INTAKE.type(InputRecord.class);
   }
 }

@@ -1,7 +1,7 @@
 package dev.tidemark.job.kafka;
 
 import dev.tidemark.job.settings.UserError;
-import dev.tidemark.operators.outlet.Outgoing;
+import dev.tidemark.operators.records.OutputRecord;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -34,23 +34,23 @@ import org.slf4j.LoggerFactory;
  * @param incrementing takes a new id at each checkpoint, and needs no permission to read
  */
 record ExactlyOnceSink(
-    KafkaSink<Outgoing> pooling,
-    KafkaSink<Outgoing> incrementing,
+    KafkaSink<OutputRecord> pooling,
+    KafkaSink<OutputRecord> incrementing,
     HashMap<String, String> kafka,
     String name)
-    implements Sink<Outgoing>,
-        SupportsWriterState<Outgoing, KafkaWriterState>,
+    implements Sink<OutputRecord>,
+        SupportsWriterState<OutputRecord, KafkaWriterState>,
         SupportsCommitter<KafkaCommittable>,
         SupportsPostCommitTopology<KafkaCommittable> {
   private static final Logger LOG = LoggerFactory.getLogger(ExactlyOnceSink.class);
 
   @Override
-  public SinkWriter<Outgoing> createWriter(WriterInitContext context) {
+  public SinkWriter<OutputRecord> createWriter(WriterInitContext context) {
     return restoreWriter(context, List.of());
   }
 
   @Override
-  public StatefulSinkWriter<Outgoing, KafkaWriterState> restoreWriter(
+  public StatefulSinkWriter<OutputRecord, KafkaWriterState> restoreWriter(
       WriterInitContext context, Collection<KafkaWriterState> state) {
     awaitName(context);
     try {

@@ -2,13 +2,13 @@ package dev.tidemark.job.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.job.settings.BatchKeys;
-import dev.tidemark.job.settings.CalendarKeys;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.CalendarOptions;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.operators.intake.EventTime;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Timeless;
+import dev.tidemark.job.settings.SpotOptions;
+import dev.tidemark.operators.intake.AlwaysIdleWatermarks;
+import dev.tidemark.operators.intake.StepWatermarkStrategy;
+import dev.tidemark.operators.records.InputRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -52,49 +52,49 @@ public final class KafkaInputs {
    * @param partitions by topic, where known. A subtask with no partition would hold time back until
    *     it counted as idle.
    */
-  public static Map<String, DataStream<Intake>> add(
+  public static Map<String, DataStream<InputRecord>> add(
       StreamExecutionEnvironment env,
       Settings settings,
       boolean bounded,
       Map<String, Integer> partitions) {
-    WatermarkStrategy<Intake> time =
-        new EventTime(
-            settings.get(Keys.STEP),
-            settings.get(Keys.LATENESS),
-            bounded ? null : settings.get(Keys.IDLENESS));
+    WatermarkStrategy<InputRecord> time =
+        new StepWatermarkStrategy(
+            settings.get(Options.STEP),
+            settings.get(Options.LATENESS),
+            bounded ? null : settings.get(Options.IDLENESS));
     if (!bounded) {
       time =
           time.withWatermarkAlignment(
-              "inputs", settings.get(Keys.STEP).multipliedBy(DRIFT_STEPS), ALIGNMENT_INTERVAL);
+              "inputs", settings.get(Options.STEP).multipliedBy(DRIFT_STEPS), ALIGNMENT_INTERVAL);
     }
-    Map<String, DataStream<Intake>> inputs = new TreeMap<>();
+    Map<String, DataStream<InputRecord>> inputs = new TreeMap<>();
     for (String input : settings.inputs()) {
-      String topic = settings.get(Keys.INPUT_TOPIC.of(input));
-      String format = settings.get(Keys.INPUT_FORMAT.of(input));
+      String topic = settings.get(Options.INPUT_TOPIC.of(input));
+      String format = settings.get(Options.INPUT_FORMAT.of(input));
       Properties properties = new Properties();
-      properties.put(ConsumerConfig.GROUP_ID_CONFIG, settings.get(Keys.JOB_NAME));
+      properties.put(ConsumerConfig.GROUP_ID_CONFIG, settings.get(Options.JOB_NAME));
       properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
-      properties.put("client.id.prefix", settings.get(Keys.JOB_NAME) + "-" + input);
+      properties.put("client.id.prefix", settings.get(Options.JOB_NAME) + "-" + input);
       properties.put(
           KafkaSourceOptions.PARTITION_DISCOVERY_INTERVAL_MS.key(),
           String.valueOf(discoveryInterval(settings)));
       properties.putAll(settings.kafka());
       Decoder decoder = Decoder.of(settings, input);
-      KafkaSourceBuilder<Intake> source =
-          KafkaSource.<Intake>builder()
+      KafkaSourceBuilder<InputRecord> source =
+          KafkaSource.<InputRecord>builder()
               .setProperties(properties)
               .setTopics(topic)
               .setStartingOffsets(
-                  new OldestIfDeleted(start(settings.get(Keys.INPUT_START.of(input)))))
+                  new OldestIfDeleted(start(settings.get(Options.INPUT_START.of(input)))))
               .setDeserializer(decoder);
       if (bounded) {
         source.setBounded(OffsetsInitializer.latest());
       }
-      SingleOutputStreamOperator<Intake> stream =
+      SingleOutputStreamOperator<InputRecord> stream =
           env.fromSource(
                   new WatchedSource(source.build(), decoder.retention()),
-                  format.equals(BatchKeys.MARKET) || format.equals(CalendarKeys.FORMAT)
-                      ? WatermarkStrategy.forGenerator(context -> new Timeless())
+                  format.equals(SpotOptions.MARKET) || format.equals(CalendarOptions.FORMAT)
+                      ? WatermarkStrategy.forGenerator(context -> new AlwaysIdleWatermarks())
                       : time,
                   topic)
               .uid(UID + topic);
@@ -118,7 +118,7 @@ public final class KafkaInputs {
 
   /** A new partition must be found well within the lateness, or its first samples would be late. */
   private static long discoveryInterval(Settings settings) {
-    return Math.max(1000, Math.min(5000, settings.get(Keys.LATENESS).toMillis() / 4));
+    return Math.max(1000, Math.min(5000, settings.get(Options.LATENESS).toMillis() / 4));
   }
 
   /** The connector would apply an input's start to saved offsets that have been deleted, too. */

@@ -2,11 +2,11 @@ package dev.tidemark.job.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ public final class KafkaOutputs {
 
   private KafkaOutputs() {}
 
-  public static Sink<Outgoing> sink(Settings settings) {
+  public static Sink<OutputRecord> sink(Settings settings) {
     if (!isTransactional(settings)) {
       return builder(settings).setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE).build();
     }
@@ -43,7 +43,7 @@ public final class KafkaOutputs {
         transactional(settings, TransactionNamingStrategy.POOLING),
         transactional(settings, TransactionNamingStrategy.INCREMENTING),
         new HashMap<>(settings.kafka()),
-        settings.get(Keys.JOB_NAME));
+        settings.get(Options.JOB_NAME));
   }
 
   /** Refuses checkpoints so far apart that every transaction would time out before its commit. */
@@ -64,23 +64,23 @@ public final class KafkaOutputs {
   }
 
   private static boolean isTransactional(Settings settings) {
-    return settings.get(Keys.DELIVERY).equals("exactly-once");
+    return settings.get(Options.DELIVERY).equals("exactly-once");
   }
 
   /**
    * A job aborts open transactions whose ids start with its prefix. No name holds a colon, so none
    * is another job's.
    */
-  private static KafkaSink<Outgoing> transactional(
+  private static KafkaSink<OutputRecord> transactional(
       Settings settings, TransactionNamingStrategy naming) {
     return builder(settings)
         .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
-        .setTransactionalIdPrefix(settings.get(Keys.JOB_NAME) + "-:")
+        .setTransactionalIdPrefix(settings.get(Options.JOB_NAME) + "-:")
         .setTransactionNamingStrategy(naming)
         .build();
   }
 
-  private static KafkaSinkBuilder<Outgoing> builder(Settings settings) {
+  private static KafkaSinkBuilder<OutputRecord> builder(Settings settings) {
     Properties properties = new Properties();
     properties.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
     properties.put(ProducerConfig.BATCH_SIZE_CONFIG, "131072");
@@ -88,17 +88,17 @@ public final class KafkaOutputs {
     properties.put(
         ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, String.valueOf(TRANSACTION_TIMEOUT.toMillis()));
     properties.putAll(settings.kafka());
-    EnumMap<Output, String> topics = new EnumMap<>(Output.class);
-    for (Output output : settings.outputs()) {
-      topics.put(output, settings.get(Keys.topic(output)));
+    EnumMap<OutputTopic, String> topics = new EnumMap<>(OutputTopic.class);
+    for (OutputTopic output : settings.outputs()) {
+      topics.put(output, settings.get(Options.topic(output)));
     }
-    return KafkaSink.<Outgoing>builder()
+    return KafkaSink.<OutputRecord>builder()
         .setKafkaProducerConfig(properties)
         .setRecordSerializer(new Router(topics));
   }
 
-  private record Router(EnumMap<Output, String> topics)
-      implements KafkaRecordSerializationSchema<Outgoing>, KafkaDatasetFacetProvider {
+  private record Router(EnumMap<OutputTopic, String> topics)
+      implements KafkaRecordSerializationSchema<OutputRecord>, KafkaDatasetFacetProvider {
     @Override
     public Optional<KafkaDatasetFacet> getKafkaDatasetFacet() {
       return Optional.of(
@@ -112,7 +112,7 @@ public final class KafkaOutputs {
      */
     @Override
     public ProducerRecord<byte[], byte[]> serialize(
-        Outgoing record, KafkaSinkContext context, @Nullable Long eventTime) {
+        OutputRecord record, KafkaSinkContext context, @Nullable Long eventTime) {
       return new ProducerRecord<>(
           topics.get(record.output()), record.key().getBytes(UTF_8), record.json());
     }

@@ -1,7 +1,7 @@
 package dev.tidemark.job.kafka;
 
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.HashMap;
@@ -21,7 +21,6 @@ import org.slf4j.LoggerFactory;
  * silence.
  */
 final class RetentionWatch implements Serializable {
-  private static final long serialVersionUID = 1;
   private static final Logger LOG = LoggerFactory.getLogger(RetentionWatch.class);
 
   /** Transactions' markers leave smaller gaps than this all the time. */
@@ -34,7 +33,6 @@ final class RetentionWatch implements Serializable {
   private transient @Nullable Admin admin;
 
   private static final class Position implements Serializable {
-    private static final long serialVersionUID = 1;
     long next;
     boolean resumed;
   }
@@ -53,7 +51,7 @@ final class RetentionWatch implements Serializable {
   }
 
   /** Takes a record's place, and gives a rejected record for any that were lost before it. */
-  Optional<Intake> passed(Origin origin) {
+  Optional<InputRecord> passed(SourcePosition origin) {
     Position position = positions.get(origin.partition());
     if (position == null) {
       resumeAt(origin.partition(), origin.position() + 1);
@@ -67,7 +65,7 @@ final class RetentionWatch implements Serializable {
     return suspect ? lossBefore(origin, expected) : Optional.empty();
   }
 
-  private Optional<Intake> lossBefore(Origin origin, long expected) {
+  private Optional<InputRecord> lossBefore(SourcePosition origin, long expected) {
     String reason;
     if (origin.position() < expected) {
       reason =
@@ -89,12 +87,12 @@ final class RetentionWatch implements Serializable {
     }
     LOG.warn("{}, partition {}: {}.", origin.name(), origin.partition(), reason);
     return Optional.of(
-        new Intake.Rejected(
-            "lost", reason, new Origin(origin.name(), origin.partition(), expected), ""));
+        new InputRecord.Rejected(
+            "lost", reason, new SourcePosition(origin.name(), origin.partition(), expected), ""));
   }
 
   /** 0 if the broker doesn't answer, which the consumer outlasts. */
-  private long oldestOffset(Origin origin) {
+  private long oldestOffset(SourcePosition origin) {
     if (admin == null) {
       admin = Admin.create(properties);
     }

@@ -1,6 +1,6 @@
 package dev.tidemark.job.kafka;
 
-import dev.tidemark.operators.intake.Intake;
+import dev.tidemark.operators.records.InputRecord;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -21,11 +21,11 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** A Kafka source that tells its decoder's watch at which offsets it resumes. */
-record WatchedSource(KafkaSource<Intake> kafka, RetentionWatch watch)
-    implements Source<Intake, KafkaPartitionSplit, KafkaSourceEnumState>,
-        ResultTypeQueryable<Intake> {
+record WatchedSource(KafkaSource<InputRecord> kafka, RetentionWatch watch)
+    implements Source<InputRecord, KafkaPartitionSplit, KafkaSourceEnumState>,
+        ResultTypeQueryable<InputRecord> {
   @Override
-  public SourceReader<Intake, KafkaPartitionSplit> createReader(SourceReaderContext context)
+  public SourceReader<InputRecord, KafkaPartitionSplit> createReader(SourceReaderContext context)
       throws Exception {
     return new Reader(kafka.createReader(context), watch);
   }
@@ -59,12 +59,12 @@ record WatchedSource(KafkaSource<Intake> kafka, RetentionWatch watch)
   }
 
   @Override
-  public TypeInformation<Intake> getProducedType() {
+  public TypeInformation<InputRecord> getProducedType() {
     return kafka.getProducedType();
   }
 
-  private record Reader(SourceReader<Intake, KafkaPartitionSplit> kafka, RetentionWatch watch)
-      implements SourceReader<Intake, KafkaPartitionSplit> {
+  private record Reader(SourceReader<InputRecord, KafkaPartitionSplit> kafka, RetentionWatch watch)
+      implements SourceReader<InputRecord, KafkaPartitionSplit> {
     @Override
     public void addSplits(List<KafkaPartitionSplit> splits) {
       splits.forEach(split -> watch.resumeAt(split.getPartition(), split.getStartingOffset()));
@@ -83,7 +83,7 @@ record WatchedSource(KafkaSource<Intake> kafka, RetentionWatch watch)
     }
 
     @Override
-    public InputStatus pollNext(ReaderOutput<Intake> output) throws Exception {
+    public InputStatus pollNext(ReaderOutput<InputRecord> output) throws Exception {
       return kafka.pollNext(output);
     }
 

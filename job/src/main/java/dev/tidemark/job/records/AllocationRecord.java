@@ -2,12 +2,12 @@ package dev.tidemark.job.records;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.tidemark.models.batch.JobClass;
-import dev.tidemark.models.spot.Allocation;
-import dev.tidemark.models.spot.Demand;
-import dev.tidemark.models.spot.Plan;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.models.spot.allocation.Allocation;
+import dev.tidemark.models.spot.allocation.ClassDemand;
+import dev.tidemark.models.spot.allocation.InstancePlan;
+import dev.tidemark.models.spot.batch.JobClass;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,12 +35,12 @@ public record AllocationRecord(
   public record Instances(
       @JsonProperty("class") String jobClass, String type, String market, int count) {}
 
-  public static Outgoing write(Allocation allocation) {
-    Plan plan = allocation.plan();
+  public static OutputRecord write(Allocation allocation) {
+    InstancePlan plan = allocation.plan();
     List<ClassRecord> classes = new ArrayList<>();
     List<Instances> instances = new ArrayList<>();
     for (int index = 0; index < plan.problem().classes(); index++) {
-      Demand demand = plan.problem().demands().get(index);
+      ClassDemand demand = plan.problem().demands().get(index);
       JobClass size = demand.jobClass();
       classes.add(
           new ClassRecord(
@@ -48,8 +48,8 @@ public record AllocationRecord(
               size.cpu(),
               size.memory(),
               Math.round(demand.arrivals()),
-              demand.flow().arrived(),
-              demand.flow().running(),
+              demand.stats().arrived(),
+              demand.stats().running(),
               demand.tasks(),
               plan.queued(index)));
       for (String market : List.of("spot", "on-demand")) {
@@ -62,8 +62,8 @@ public record AllocationRecord(
       }
     }
     instances.removeIf(group -> group.count == 0);
-    return Records.write(
-        Output.ALLOCATIONS,
+    return RecordCodec.write(
+        OutputTopic.ALLOCATIONS,
         "batch",
         new AllocationRecord(
             Instant.ofEpochMilli(allocation.time()),

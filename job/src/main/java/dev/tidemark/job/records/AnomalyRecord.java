@@ -5,10 +5,10 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.tidemark.models.anomaly.Anomaly;
-import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.models.series.SeriesKind;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
@@ -39,19 +39,19 @@ public record AnomalyRecord(
     incident = incident.isEmpty() ? id : incident;
   }
 
-  public static Outgoing write(Anomaly anomaly) {
+  public static OutputRecord write(Anomaly anomaly) {
     SeriesKey series = anomaly.series();
-    return Records.write(
-        Output.ANOMALIES,
+    return RecordCodec.write(
+        OutputTopic.ANOMALIES,
         anomaly.id(),
         new AnomalyRecord(
             anomaly.id(),
             anomaly.incident(),
-            SeriesRecord.nameIf(Kind.ENTITY, series),
-            SeriesRecord.nameIf(Kind.POOL, series),
-            SeriesRecord.nameIf(Kind.ARRIVALS, series),
+            SeriesRecord.nameIf(SeriesKind.ENTITY, series),
+            SeriesRecord.nameIf(SeriesKind.POOL, series),
+            SeriesRecord.nameIf(SeriesKind.ARRIVALS, series),
             series.resource(),
-            Objects.toString(anomaly.traits().pool(), ""),
+            Objects.toString(anomaly.metadata().pool(), ""),
             Instant.ofEpochMilli(anomaly.time()),
             anomaly.open() ? "open" : "closed",
             anomaly.type().label(),
@@ -63,7 +63,7 @@ public record AnomalyRecord(
             anomaly.expected(),
             anomaly.score(),
             anomaly.reason(),
-            anomaly.traits().labels()));
+            anomaly.metadata().labels()));
   }
 
   @JsonIgnore

@@ -2,13 +2,13 @@ package dev.tidemark.job.records;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.tidemark.models.capacity.Advice;
 import dev.tidemark.models.capacity.Decision;
-import dev.tidemark.models.capacity.Policy;
-import dev.tidemark.models.capacity.Unit;
+import dev.tidemark.models.capacity.RequestAdvice;
+import dev.tidemark.models.capacity.ScalingPolicy;
+import dev.tidemark.models.capacity.UnitSpec;
 import dev.tidemark.models.series.Owner;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,18 +38,18 @@ public record DecisionRecord(
     double compliance,
     double watts,
     double hourlyCost,
-    List<Advice> advice,
+    List<RequestAdvice> advice,
     @Nullable Owner workload)
     implements JobRecord {
   public record DriverRecord(String feature, double share) {}
 
   /** It has a workload only if the pool is one. */
-  public static Outgoing write(Decision decision, Policy policy) {
-    Unit unit = policy.unitOf(decision);
+  public static OutputRecord write(Decision decision, ScalingPolicy policy) {
+    UnitSpec unit = policy.unitOf(decision);
     Owner owner = decision.owner();
     Instant time = Instant.ofEpochMilli(decision.time());
-    return Records.write(
-        Output.DECISIONS,
+    return RecordCodec.write(
+        OutputTopic.DECISIONS,
         decision.pool(),
         new DecisionRecord(
             decision.pool(),

@@ -1,15 +1,15 @@
 package dev.tidemark.job.records;
 
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.calibration.Prediction;
 import dev.tidemark.models.capacity.NoDecision;
-import dev.tidemark.models.capacity.Policies;
-import dev.tidemark.models.numeric.Curves;
-import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.capacity.PolicyResolver;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.HorizonForecast;
+import dev.tidemark.models.numeric.QuantileGrid;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.models.series.SeriesKind;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,31 +20,32 @@ import java.util.Map;
 
 /** Writes forecasts, at the levels and horizons that the user asked for. */
 public record ForecastWriter(
-    List<String> fields, double[] probits, List<Duration> horizons, Policies policies)
+    List<String> fields, double[] probits, List<Duration> horizons, PolicyResolver policies)
     implements Serializable {
-  public static ForecastWriter of(List<Double> levels, List<Duration> horizons, Policies policies) {
+  public static ForecastWriter of(
+      List<Double> levels, List<Duration> horizons, PolicyResolver policies) {
     return new ForecastWriter(
         levels.stream().map(ForecastRecord::field).toList(),
-        levels.stream().mapToDouble(Curves::probit).toArray(),
+        levels.stream().mapToDouble(QuantileGrid::probit).toArray(),
         horizons,
         policies);
   }
 
-  public Outgoing write(Forecast forecast) {
+  public OutputRecord write(Forecast forecast) {
     Reading reading = forecast.reading();
     SeriesKey series = reading.series();
-    boolean isPool = series.kind() == Kind.POOL;
-    return Records.write(
-        Output.FORECASTS,
+    boolean isPool = series.kind() == SeriesKind.POOL;
+    return RecordCodec.write(
+        OutputTopic.FORECASTS,
         series.id(),
         new ForecastRecord(
-            SeriesRecord.nameIf(Kind.ENTITY, series),
-            SeriesRecord.nameIf(Kind.POOL, series),
-            SeriesRecord.nameIf(Kind.ARRIVALS, series),
+            SeriesRecord.nameIf(SeriesKind.ENTITY, series),
+            SeriesRecord.nameIf(SeriesKind.POOL, series),
+            SeriesRecord.nameIf(SeriesKind.ARRIVALS, series),
             series.resource(),
             Instant.ofEpochMilli(reading.time()),
             reading.value(),
-            forecast.standing().warmingUp(),
+            forecast.flags().warmingUp(),
             isPool
                 ? NoDecision.of(reading, policies.of(series.name()))
                     .map(NoDecision::reason)
@@ -60,9 +61,9 @@ public record ForecastWriter(
   /** A series may have more horizons, for later stages alone. */
   private List<ForecastRecord.Horizon> horizonsOf(Forecast forecast) {
     List<ForecastRecord.Horizon> wanted = new ArrayList<>(horizons.size());
-    for (Prediction prediction : forecast.horizons()) {
+    for (HorizonForecast prediction : forecast.horizons()) {
       Duration ahead = Duration.ofMillis(prediction.horizon() * forecast.reading().length());
-      if (horizons.contains(ahead) || forecast.reading().series().kind() == Kind.ARRIVALS) {
+      if (horizons.contains(ahead) || forecast.reading().series().kind() == SeriesKind.ARRIVALS) {
         Map<String, Double> quantiles = new LinkedHashMap<>();
         for (int level = 0; level < probits.length; level++) {
           quantiles.put(fields.get(level), forecast.quantile(prediction, probits[level]));

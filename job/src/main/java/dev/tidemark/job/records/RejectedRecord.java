@@ -4,10 +4,10 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tidemark.job.wire.BadRecord;
 import dev.tidemark.job.wire.BatchJson;
 import dev.tidemark.job.wire.SampleJson;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
+import dev.tidemark.operators.records.SourcePosition;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -28,32 +28,33 @@ public record RejectedRecord(
   /**
    * Writes a record that was rejected when it was read or, if it was accepted then, came too late.
    */
-  public static Outgoing write(Intake intake) {
-    Intake.Rejected rejected = intake instanceof Intake.Rejected refused ? refused : late(intake);
-    Origin origin = rejected.origin();
+  public static OutputRecord write(InputRecord inputRecord) {
+    InputRecord.Rejected rejected =
+        inputRecord instanceof InputRecord.Rejected refused ? refused : late(inputRecord);
+    SourcePosition origin = rejected.origin();
     String key =
         origin.name() + (origin.isFile() ? "" : "/" + origin.partition()) + "/" + origin.position();
     Source source =
         origin.isFile()
             ? new Source(origin.name(), origin.position(), "", null, null)
             : new Source("", null, origin.name(), origin.partition(), origin.position());
-    return Records.write(
-        Output.REJECTED,
+    return RecordCodec.write(
+        OutputTopic.REJECTED,
         key,
         new RejectedRecord(rejected.code(), rejected.reason(), source, rejected.input()));
   }
 
-  private static Intake.Rejected late(Intake intake) {
-    Instant time = Instant.ofEpochMilli(intake.eventTime());
+  private static InputRecord.Rejected late(InputRecord inputRecord) {
+    Instant time = Instant.ofEpochMilli(inputRecord.eventTime());
     return new BadRecord(
             "late",
             "the step of "
                 + time
                 + " had closed when this sample came; a longer lateness waits for such samples")
         .at(
-            intake.origin(),
-            intake instanceof Intake.Accepted accepted
+            inputRecord.origin(),
+            inputRecord instanceof InputRecord.Accepted accepted
                 ? SampleJson.write(accepted.sample())
-                : BatchJson.write(((Intake.Submitted) intake).job()));
+                : BatchJson.write(((InputRecord.Submitted) inputRecord).job()));
   }
 }

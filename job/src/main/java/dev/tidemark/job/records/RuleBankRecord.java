@@ -2,10 +2,10 @@ package dev.tidemark.job.records;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.tidemark.models.rules.Bank;
-import dev.tidemark.models.rules.Rule;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.models.explain.Rule;
+import dev.tidemark.models.explain.RuleBank;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -32,15 +32,15 @@ public record RuleBankRecord(
     }
   }
 
-  public static Outgoing write(Bank bank) {
+  public static OutputRecord write(RuleBank bank) {
     List<Influence> influence =
         bank.influence().entrySet().stream()
             .map(input -> new Influence(input.getKey(), input.getValue()))
             .sorted(Comparator.comparingDouble(Influence::score).reversed())
             .toList();
-    return Records.write(
-        Output.RULES,
-        Bank.id(bank.resource(), bank.context()),
+    return RecordCodec.write(
+        OutputTopic.RULES,
+        RuleBank.id(bank.resource(), bank.context()),
         new RuleBankRecord(
             bank.resource(),
             ContextRecord.of(bank.context()),

@@ -1,8 +1,8 @@
 package dev.tidemark.job.records;
 
-import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.series.DisplayFormat;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Words;
+import dev.tidemark.models.series.SeriesKind;
 
 /** A record about one series. One of its entity, pool and class of arrivals is set. */
 public sealed interface SeriesRecord extends JobRecord permits ForecastRecord, AnomalyRecord {
@@ -15,7 +15,7 @@ public sealed interface SeriesRecord extends JobRecord permits ForecastRecord, A
   String resource();
 
   /** Empty unless the series is of this kind. */
-  static String nameIf(Kind kind, SeriesKey series) {
+  static String nameIf(SeriesKind kind, SeriesKey series) {
     return series.kind() == kind ? series.name() : "";
   }
 
@@ -25,6 +25,6 @@ public sealed interface SeriesRecord extends JobRecord permits ForecastRecord, A
   }
 
   default String printableName() {
-    return Words.printable(subject() + " " + resource());
+    return DisplayFormat.printable(subject() + " " + resource());
   }
 }

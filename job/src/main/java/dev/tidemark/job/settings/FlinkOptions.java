@@ -12,7 +12,7 @@ public final class FlinkOptions {
   private static final Map<String, String> FIXED =
       Map.of(
           "state.backend.type", "rocksdb",
-          "pipeline.max-parallelism", String.valueOf(Keys.MAX_PARALLELISM),
+          "pipeline.max-parallelism", String.valueOf(Options.MAX_PARALLELISM),
           "pipeline.generic-types", "false",
           "execution.runtime-mode", "STREAMING",
           // Unaligned barriers overtake watermarks, so subtasks would disagree on which steps had
@@ -63,11 +63,11 @@ public final class FlinkOptions {
   /** Tidemark's defaults, overridden by the user's {@code flink.*} settings. */
   public static Configuration of(Settings settings) {
     Map<String, String> options = new HashMap<>(DEFAULTS);
-    options.put(PipelineOptions.NAME.key(), settings.get(Keys.JOB_NAME));
+    options.put(PipelineOptions.NAME.key(), settings.get(Options.JOB_NAME));
     options.putAll(settings.flink());
     options.putAll(FIXED);
     settings
-        .find(Keys.PARALLELISM)
+        .find(Options.PARALLELISM)
         .ifPresent(count -> options.put(CoreOptions.DEFAULT_PARALLELISM.key(), count.toString()));
     return Configuration.fromMap(options);
   }

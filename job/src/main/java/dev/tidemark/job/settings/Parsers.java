@@ -92,7 +92,7 @@ public final class Parsers {
     return Math.abs(decimal.scale()) > 6 ? decimal.toString() : decimal.toPlainString();
   }
 
-  static Instant instant(String text) {
+  public static Instant instant(String text) {
     try {
       return OffsetDateTime.parse(text.replace(' ', 'T')).toInstant();
     } catch (DateTimeParseException e) {

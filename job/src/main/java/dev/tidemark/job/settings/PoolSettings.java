@@ -1,10 +1,10 @@
 package dev.tidemark.job.settings;
 
 import dev.tidemark.models.capacity.PodRates;
-import dev.tidemark.models.capacity.Policies;
-import dev.tidemark.models.capacity.Policy;
-import dev.tidemark.models.capacity.Unit;
-import dev.tidemark.models.series.Words;
+import dev.tidemark.models.capacity.PolicyResolver;
+import dev.tidemark.models.capacity.ScalingPolicy;
+import dev.tidemark.models.capacity.UnitSpec;
+import dev.tidemark.models.series.DisplayFormat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 final class PoolSettings {
   private static final Pattern OVERRIDE =
       Pattern.compile("pools\\.([\\w-]+)\\.(?!match$)(?:capacity\\.)?(.+)");
-  private static final String UNITS = CapacityKeys.UNIT.key() + ".";
+  private static final String UNITS = CapacityOptions.UNIT.key() + ".";
   private static final int LONGEST_LEAD = 300;
 
   /** Time for a checkpoint to commit a decision, and for a reader to see it. */
@@ -32,54 +32,55 @@ final class PoolSettings {
     return override.matches() ? "capacity." + override.group(2) : key;
   }
 
-  static Policies policies(RawSettings general) {
-    List<Policies.Match> matches = new ArrayList<>();
+  static PolicyResolver policies(RawSettings general) {
+    List<PolicyResolver.Match> matches = new ArrayList<>();
     for (String name : general.namesUnder("pools.")) {
       String prefix = "pools." + name + ".";
       String glob =
           general
-              .find(CapacityKeys.MATCH.of(name))
+              .find(CapacityOptions.MATCH.of(name))
               .orElseThrow(
                   () ->
                       new UserError(
                           "Setting "
                               + prefix
                               + "match is missing: say which pools these settings are for."));
-      Map<String, String> own = new TreeMap<>();
-      general.under(prefix).forEach((key, value) -> own.put(general(prefix + key), value));
+      Map<String, String> overrides = new TreeMap<>();
+      general.under(prefix).forEach((key, value) -> overrides.put(general(prefix + key), value));
       Map<String, String> merged = general.under("");
-      if (own.containsKey(CapacityKeys.UNIT.key())) {
+      if (overrides.containsKey(CapacityOptions.UNIT.key())) {
         merged.keySet().removeIf(key -> key.startsWith(UNITS));
       }
-      merged.putAll(own);
+      merged.putAll(overrides);
       matches.add(
-          new Policies.Match(
+          new PolicyResolver.Match(
               glob, policy(new RawSettings(merged), " for the pools '" + glob + "'")));
     }
-    return new Policies(matches, policy(general, ""));
+    return new PolicyResolver(matches, policy(general, ""));
   }
 
-  private static Policy policy(RawSettings values, String place) {
-    Duration step = values.get(Keys.STEP);
+  private static ScalingPolicy policy(RawSettings values, String place) {
+    Duration step = values.get(Options.STEP);
     long lead =
-        Math.max(1, values.get(CapacityKeys.LEAD).plus(step).minusMillis(1).dividedBy(step));
-    Policy.Limits limits =
-        new Policy.Limits(
-            values.get(CapacityKeys.MIN),
-            values.find(CapacityKeys.MAX).orElse(Integer.MAX_VALUE),
-            values.find(CapacityKeys.MAX_STEP).orElse(Integer.MAX_VALUE));
+        Math.max(1, values.get(CapacityOptions.LEAD).plus(step).minusMillis(1).dividedBy(step));
+    ScalingPolicy.Limits limits =
+        new ScalingPolicy.Limits(
+            values.get(CapacityOptions.MIN),
+            values.find(CapacityOptions.MAX).orElse(Integer.MAX_VALUE),
+            values.find(CapacityOptions.MAX_STEP).orElse(Integer.MAX_VALUE));
     Map<String, Double> sizes = new TreeMap<>();
     values
         .under(UNITS)
-        .forEach((resource, size) -> sizes.put(resource, CapacityKeys.RESOURCE_UNIT.parse(size)));
-    Unit unit =
-        new Unit(
-            values.find(CapacityKeys.UNIT).orElse(Double.NaN),
+        .forEach(
+            (resource, size) -> sizes.put(resource, CapacityOptions.RESOURCE_UNIT.parse(size)));
+    UnitSpec unit =
+        new UnitSpec(
+            values.find(CapacityOptions.UNIT).orElse(Double.NaN),
             sizes,
-            values.get(CapacityKeys.IDLE_WATTS),
-            values.get(CapacityKeys.PEAK_WATTS),
-            values.find(CapacityKeys.PRICE).orElse(Double.NaN));
-    if (lead > LONGEST_LEAD && values.find(CapacityKeys.LEAD).isPresent()) {
+            values.get(CapacityOptions.IDLE_WATTS),
+            values.get(CapacityOptions.PEAK_WATTS),
+            values.find(CapacityOptions.PRICE).orElse(Double.NaN));
+    if (lead > LONGEST_LEAD && values.find(CapacityOptions.LEAD).isPresent()) {
       throw new UserError(
           "Setting capacity.lead"
               + place
@@ -97,7 +98,7 @@ final class PoolSettings {
           "Setting capacity.idle-watts"
               + place
               + " is above capacity.peak-watts, which is "
-              + Words.number(unit.peakWatts())
+              + DisplayFormat.number(unit.peakWatts())
               + ".");
     }
     // A decision stands through the steps that it covers, and at least until the next can have
@@ -107,32 +108,32 @@ final class PoolSettings {
             List.of(
                 step.multipliedBy(lead + 1),
                 step.multipliedBy(2)
-                    .plus(values.get(Keys.LATENESS))
-                    .plus(values.get(Keys.IDLENESS))
+                    .plus(values.get(Options.LATENESS))
+                    .plus(values.get(Options.IDLENESS))
                     .plus(DELIVERY)));
-    return new Policy(
-        values.get(CapacityKeys.SLA),
+    return new ScalingPolicy(
+        values.get(CapacityOptions.SLA),
         (int) Math.min(lead, LONGEST_LEAD),
         unit,
-        values.get(CapacityKeys.TARGET),
-        values.get(CapacityKeys.BUFFER),
+        values.get(CapacityOptions.TARGET),
+        values.get(CapacityOptions.BUFFER),
         limits,
-        values.get(CapacityKeys.MEMBER_TIMEOUT),
-        values.get(CapacityKeys.SCALE_DOWN_DELAY),
+        values.get(CapacityOptions.MEMBER_TIMEOUT),
+        values.get(CapacityOptions.SCALE_DOWN_DELAY),
         validity,
-        values.find(CapacityKeys.SCALE_ON).orElse(List.of()),
-        values.find(CapacityKeys.TOLERANCE).orElse(Double.NaN),
+        values.find(CapacityOptions.SCALE_ON).orElse(List.of()),
+        values.find(CapacityOptions.TOLERANCE).orElse(Double.NaN),
         podRates(values, unit));
   }
 
   /** The default watts are a server's. */
-  private static PodRates podRates(RawSettings values, Unit unit) {
+  private static PodRates podRates(RawSettings values, UnitSpec unit) {
     boolean hasWatts =
-        values.find(CapacityKeys.IDLE_WATTS).isPresent()
-            || values.find(CapacityKeys.PEAK_WATTS).isPresent();
+        values.find(CapacityOptions.IDLE_WATTS).isPresent()
+            || values.find(CapacityOptions.PEAK_WATTS).isPresent();
     return new PodRates(
-        values.get(CapacityKeys.CORE_PRICE),
-        values.get(CapacityKeys.GIB_PRICE),
+        values.get(CapacityOptions.CORE_PRICE),
+        values.get(CapacityOptions.GIB_PRICE),
         hasWatts ? unit.idleWatts() : Double.NaN,
         hasWatts ? unit.peakWatts() : Double.NaN);
   }

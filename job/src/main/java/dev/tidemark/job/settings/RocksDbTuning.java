@@ -8,7 +8,6 @@ import org.rocksdb.Priority;
 
 /** The settings of RocksDB that Flink has no option for, or that follow a TaskManager's cores. */
 public final class RocksDbTuning implements RocksDBOptionsFactory {
-  private static final long serialVersionUID = 1;
 
   /**
    * Twice the default. Each checkpoint adds a file that spans all keys, so a compaction rewrites

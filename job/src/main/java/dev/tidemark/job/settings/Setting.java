@@ -1,7 +1,5 @@
 package dev.tidemark.job.settings;
 
-import java.time.Duration;
-import java.time.Instant;
 import java.util.function.Function;
 
 /**
@@ -32,17 +30,8 @@ public record Setting<T>(String key, String fallback, Function<String, T> parser
             .replace("RESOURCE", ".+"));
   }
 
-  /** A command's option, read as the settings' durations are. */
-  public static Duration durationOption(String option, String text, String most) {
-    return parseOption(option, text, Parsers.duration("0", most));
-  }
-
-  /** A command's option, read as the settings' times are. */
-  public static Instant timeOption(String option, String text) {
-    return parseOption(option, text, Parsers::instant);
-  }
-
-  private static <T> T parseOption(String option, String text, Function<String, T> parser) {
+  /** A command's option, read as a setting is. */
+  public static <T> T option(String option, String text, Function<String, T> parser) {
     try {
       return parser.apply(text.strip());
     } catch (IllegalArgumentException e) {
@@ -51,10 +40,6 @@ public record Setting<T>(String key, String fallback, Function<String, T> parser
   }
 
   T parse(String text) {
-    try {
-      return parser.apply(text.strip());
-    } catch (IllegalArgumentException e) {
-      throw new UserError("Setting " + key + ": " + e.getMessage());
-    }
+    return option("Setting " + key, text, parser);
   }
 }

@@ -2,11 +2,11 @@ package dev.tidemark.job.settings;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.job.collectors.Producer;
-import dev.tidemark.models.capacity.Policies;
+import dev.tidemark.job.collectors.CollectorFormat;
+import dev.tidemark.models.capacity.PolicyResolver;
 import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.series.CalendarEntry;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputTopic;
 import dev.tidemark.operators.state.HeapBudget;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -27,7 +27,7 @@ public final class Settings {
   private static final String FLINK = "flink.";
 
   private final RawSettings values;
-  private final Policies policies;
+  private final PolicyResolver policies;
 
   /**
    * Checks the values.
@@ -38,33 +38,33 @@ public final class Settings {
     this.values = new RawSettings(values);
     new TreeMap<>(values).forEach(Settings::check);
     for (Duration horizon : horizons()) {
-      if (horizon.toMillis() % get(Keys.STEP).toMillis() != 0) {
+      if (horizon.toMillis() % get(Options.STEP).toMillis() != 0) {
         throw new UserError(
             "Setting horizons: "
                 + horizon
                 + " is not a multiple of the step, "
-                + get(Keys.STEP)
+                + get(Options.STEP)
                 + ".");
       }
       if (horizon.compareTo(Duration.ofDays(7)) > 0
-          && get(Keys.STEP).compareTo(Duration.ofHours(1)) < 0) {
+          && get(Options.STEP).compareTo(Duration.ofHours(1)) < 0) {
         throw new UserError(
             "Setting horizons: one beyond 7 days needs a step of an hour or more, and the step is "
-                + get(Keys.STEP)
+                + get(Options.STEP)
                 + ".");
       }
     }
     policies = PoolSettings.policies(this.values);
-    InsightKeys.exclusions(this.values);
-    InsightKeys.thresholds(this);
-    CalendarKeys.entries(this.values);
+    AnomalyOptions.exclusions(this.values);
+    AnomalyOptions.ruleFilter(this);
+    CalendarOptions.entries(this.values);
     if (inputs().stream().filter(this::isCalendar).count() > 1) {
       throw new UserError("Only one input may have the format calendar.");
     }
-    if (inputOf(BatchKeys.MARKET).isPresent() && !BatchKeys.hasJobs(this)) {
+    if (inputOf(SpotOptions.MARKET).isPresent() && !SpotOptions.hasJobs(this)) {
       throw new UserError("An input has the format market, but none has the format jobs.");
     }
-    inputs().forEach(input -> MappingKeys.mapping(this, input, Producer.OTLP));
+    inputs().forEach(input -> MappingOptions.mapping(this, input, CollectorFormat.OTLP));
     checkTopics();
     KafkaProperties.check(kafka());
     FlinkOptions.check(flink());
@@ -74,7 +74,7 @@ public final class Settings {
     if (key.startsWith(KAFKA) || key.startsWith(FLINK)) {
       return;
     }
-    for (Setting<?> setting : Keys.all()) {
+    for (Setting<?> setting : Options.all()) {
       if (setting.matches(PoolSettings.general(key))) {
         new Setting<>(key, "", setting.parser(), "").parse(value);
         return;
@@ -83,9 +83,9 @@ public final class Settings {
     String[] parts = key.split("\\.", -1);
     String name = parts.length > 2 ? parts[1] : "metrics";
     List<String> known = new ArrayList<>(List.of("kafka.bootstrap.servers"));
-    Keys.all().forEach(setting -> known.add(setting.of(name).key()));
+    Options.all().forEach(setting -> known.add(setting.of(name).key()));
     if (parts[0].equals("pools")) {
-      CapacityKeys.DECLARED
+      CapacityOptions.DECLARED
           .all()
           .forEach(setting -> known.add(setting.key().replace("capacity", "pools." + name)));
     }
@@ -94,8 +94,8 @@ public final class Settings {
 
   private void checkTopics() {
     List<Setting<String>> settings = new ArrayList<>();
-    inputs().forEach(input -> settings.add(Keys.INPUT_TOPIC.of(input)));
-    Arrays.stream(Output.values()).forEach(output -> settings.add(Keys.topic(output)));
+    inputs().forEach(input -> settings.add(Options.INPUT_TOPIC.of(input)));
+    Arrays.stream(OutputTopic.values()).forEach(output -> settings.add(Options.topic(output)));
     Map<String, String> owners = new HashMap<>();
     for (Setting<String> setting : settings) {
       String owner = owners.put(get(setting), setting.key());
@@ -148,11 +148,11 @@ public final class Settings {
   }
 
   public List<Duration> horizons() {
-    long step = get(Keys.STEP).toMillis();
-    return find(Keys.HORIZONS)
+    long step = get(Options.STEP).toMillis();
+    return find(Options.HORIZONS)
         .orElseGet(
             () ->
-                get(Keys.HORIZONS).stream()
+                get(Options.HORIZONS).stream()
                     .map(
                         horizon -> Duration.ofMillis((horizon.toMillis() + step - 1) / step * step))
                     .distinct()
@@ -174,53 +174,53 @@ public final class Settings {
   }
 
   private boolean isCalendar(String input) {
-    return get(Keys.INPUT_FORMAT.of(input)).equals(CalendarKeys.FORMAT);
+    return get(Options.INPUT_FORMAT.of(input)).equals(CalendarOptions.FORMAT);
   }
 
   /** The calendar's entries that the settings give. */
   public List<CalendarEntry> calendar() {
-    return CalendarKeys.entries(values);
+    return CalendarOptions.entries(values);
   }
 
   /** The settings that give saved state its meaning, by key. */
   public Map<String, String> pinned() {
-    ZoneId zone = get(Keys.ZONE).normalized();
+    ZoneId zone = get(Options.ZONE).normalized();
     return Map.of(
-        Keys.STEP.key(),
-        get(Keys.STEP).toString(),
-        Keys.MODEL.key(),
-        get(Keys.MODEL),
-        Keys.SHARDS.key(),
-        get(Keys.SHARDS).toString(),
-        Keys.ZONE.key(),
+        Options.STEP.key(),
+        get(Options.STEP).toString(),
+        Options.MODEL.key(),
+        get(Options.MODEL),
+        Options.SHARDS.key(),
+        get(Options.SHARDS).toString(),
+        Options.ZONE.key(),
         zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
   }
 
   /** The outputs that the job writes to. */
-  public List<Output> outputs() {
-    return Arrays.stream(Output.values())
-        .filter(output -> output != Output.ALLOCATIONS || BatchKeys.hasJobs(this))
+  public List<OutputTopic> outputs() {
+    return Arrays.stream(OutputTopic.values())
+        .filter(output -> output != OutputTopic.ALLOCATIONS || SpotOptions.hasJobs(this))
         .toList();
   }
 
   public HeapBudget heapBudget() {
-    return HeapBudget.forSeries(get(Keys.SERIES_ON_HEAP), get(Keys.STEP), horizons().size());
+    return HeapBudget.forSeries(get(Options.SERIES_ON_HEAP), get(Options.STEP), horizons().size());
   }
 
-  public Policies policies() {
+  public PolicyResolver policies() {
     return policies;
   }
 
   /** Every series is also forecast one step ahead, where a surprise is measured. */
   public PipelineConfig pipeline() {
     return new PipelineConfig(
-        get(Keys.STEP),
-        get(Keys.ZONE),
-        Stream.concat(Stream.of(get(Keys.STEP)), horizons().stream()).distinct().toList(),
-        get(Keys.SHARDS),
+        get(Options.STEP),
+        get(Options.ZONE),
+        Stream.concat(Stream.of(get(Options.STEP)), horizons().stream()).distinct().toList(),
+        get(Options.SHARDS),
         policies,
-        InsightKeys.exclusions(values),
-        InsightKeys.vigilance(this));
+        AnomalyOptions.exclusions(values),
+        AnomalyOptions.config(this));
   }
 
   List<String> namesUnder(String prefix) {
@@ -230,7 +230,7 @@ public final class Settings {
   /** The name of the first input with a format. */
   public Optional<String> inputOf(String format) {
     return inputs().stream()
-        .filter(input -> get(Keys.INPUT_FORMAT.of(input)).equals(format))
+        .filter(input -> get(Options.INPUT_FORMAT.of(input)).equals(format))
         .findFirst();
   }
 
@@ -239,9 +239,9 @@ public final class Settings {
     String first = inputs().get(0);
     return inputOf(format).isPresent()
         ? this
-        : withDefault(Keys.INPUT_TOPIC.of(first).key(), get(Keys.INPUT_TOPIC.of(first)))
-            .withDefault(Keys.INPUT_TOPIC.of(format).key(), "tidemark.in." + format)
-            .withDefault(Keys.INPUT_FORMAT.of(format).key(), format);
+        : withDefault(Options.INPUT_TOPIC.of(first).key(), get(Options.INPUT_TOPIC.of(first)))
+            .withDefault(Options.INPUT_TOPIC.of(format).key(), "tidemark.in." + format)
+            .withDefault(Options.INPUT_FORMAT.of(format).key(), format);
   }
 
   /** Properties for every Kafka client. */

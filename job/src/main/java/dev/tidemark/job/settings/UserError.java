@@ -10,7 +10,6 @@ import java.nio.file.Path;
 
 /** A mistake in usage, settings or input. Its message is all that the user needs to see. */
 public final class UserError extends RuntimeException {
-  private static final long serialVersionUID = 1;
 
   public UserError(String message) {
     super(message, null, false, false);

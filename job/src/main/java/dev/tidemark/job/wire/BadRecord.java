@@ -2,12 +2,11 @@ package dev.tidemark.job.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 
 /** Why a record can't be used. */
 public final class BadRecord extends Exception {
-  private static final long serialVersionUID = 1;
   private static final int EXCERPT = 500;
 
   private final String code;
@@ -19,11 +18,11 @@ public final class BadRecord extends Exception {
     this.reason = reason;
   }
 
-  public Intake.Rejected at(Origin origin, String input) {
-    return new Intake.Rejected(code, cut(reason, EXCERPT), origin, cut(input, EXCERPT));
+  public InputRecord.Rejected at(SourcePosition origin, String input) {
+    return new InputRecord.Rejected(code, cut(reason, EXCERPT), origin, cut(input, EXCERPT));
   }
 
-  public Intake.Rejected at(Origin origin, byte[] input) {
+  public InputRecord.Rejected at(SourcePosition origin, byte[] input) {
     return at(origin, new String(input, 0, Math.min(input.length, 4 * EXCERPT + 4), UTF_8));
   }
 

@@ -1,10 +1,10 @@
 package dev.tidemark.job.wire;
 
-import dev.tidemark.models.batch.Job;
-import dev.tidemark.models.series.Words;
-import dev.tidemark.models.spot.News;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.models.series.DisplayFormat;
+import dev.tidemark.models.spot.allocation.AllocatorInput;
+import dev.tidemark.models.spot.batch.BatchJob;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import java.time.ZoneId;
 import java.util.Set;
 
@@ -18,11 +18,11 @@ public final class BatchJson {
   private BatchJson() {}
 
   /** Reads any bytes without throwing. */
-  public static Intake readJob(byte[] bytes, Origin origin, ZoneId zone, long now) {
+  public static InputRecord readJob(byte[] bytes, SourcePosition origin, ZoneId zone, long now) {
     try {
       JsonInput.checkSize(bytes, JsonInput.LARGEST_RECORD);
       FlatJson json = new FlatJson(bytes, JOB);
-      return new Intake.Submitted(
+      return new InputRecord.Submitted(
           job(
               json.time(zone, now),
               json.get("cpu"),
@@ -36,14 +36,14 @@ public final class BatchJson {
   }
 
   /** A job from its fields as text, from whatever format; an absent one is empty. */
-  public static Job job(long time, String cpu, String memory, String duration, String count)
+  public static BatchJob job(long time, String cpu, String memory, String duration, String count)
       throws BadRecord {
     double tasks = count.isBlank() ? 1 : within("count", count, 1, 1e7);
     if (tasks != Math.rint(tasks)) {
       throw new BadRecord(
           "bad-value", "count " + BadRecord.quote(count) + " is not a whole number");
     }
-    return new Job(
+    return new BatchJob(
         time,
         within("cpu", SampleFields.required("cpu", cpu), 1e-6, 1e6),
         within("memory", SampleFields.required("memory", memory), 1e-6, 1e6),
@@ -52,14 +52,14 @@ public final class BatchJson {
   }
 
   /** Reads any bytes without throwing. */
-  public static Intake readQuote(byte[] bytes, Origin origin, ZoneId zone, long now) {
+  public static InputRecord readQuote(byte[] bytes, SourcePosition origin, ZoneId zone, long now) {
     try {
       JsonInput.checkSize(bytes, JsonInput.LARGEST_RECORD);
       FlatJson json = new FlatJson(bytes, QUOTE);
       long time = json.time(zone, now);
       if (!json.get("class").isEmpty()) {
-        return new Intake.Quoted(
-            new News.Queue(
+        return new InputRecord.Quoted(
+            new AllocatorInput.Queue(
                 time,
                 SampleFields.name("class", json.get("class")),
                 (long)
@@ -69,8 +69,8 @@ public final class BatchJson {
       SampleFields.required(
           "spotPrice, available or interruptionRate",
           json.get("spotPrice") + json.get("available") + json.get("interruptionRate"));
-      return new Intake.Quoted(
-          new News.Terms(
+      return new InputRecord.Quoted(
+          new AllocatorInput.Terms(
               time,
               SampleFields.name("type", SampleFields.required("type", json.get("type"))),
               within("spotPrice", json.get("spotPrice"), 0, 1e9),
@@ -93,14 +93,14 @@ public final class BatchJson {
               + " "
               + BadRecord.quote(text)
               + " is not between "
-              + Words.number(least)
+              + DisplayFormat.number(least)
               + " and "
-              + Words.number(most));
+              + DisplayFormat.number(most));
     }
     return number;
   }
 
-  public static byte[] write(Job job) {
+  public static byte[] write(BatchJob job) {
     return Json.object(
         json -> {
           Json.time(json, "timestamp", job.time());
@@ -113,7 +113,7 @@ public final class BatchJson {
         });
   }
 
-  public static byte[] write(News.Terms terms) {
+  public static byte[] write(AllocatorInput.Terms terms) {
     return Json.object(
         json -> {
           Json.time(json, "timestamp", terms.time());

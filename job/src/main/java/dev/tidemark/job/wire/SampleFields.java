@@ -3,7 +3,7 @@ package dev.tidemark.job.wire;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.SeriesMetadata;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -47,13 +47,13 @@ public record SampleFields(
       name("a label", label.getValue());
     }
     // A machine that is switched off reports a capacity of 0, which says nothing of its size.
-    Traits traits =
-        new Traits(
+    SeriesMetadata metadata =
+        new SeriesMetadata(
             limit == 0 ? Double.NaN : limit,
             pool.isBlank() ? null : name("pool", pool),
             labels.isEmpty() ? Map.of() : new TreeMap<>(labels),
             MemberStatus.UNKNOWN);
-    return Sample.of(series, time, number, traits);
+    return Sample.of(series, time, number, metadata);
   }
 
   public static String required(String field, String text) throws BadRecord {

@@ -1,13 +1,13 @@
 package dev.tidemark.job.wire;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.models.series.Kind;
-import dev.tidemark.models.series.Meter;
-import dev.tidemark.models.series.Point;
+import dev.tidemark.models.series.AggregationRule;
+import dev.tidemark.models.series.Measurement;
 import dev.tidemark.models.series.Sample;
+import dev.tidemark.models.series.SeriesKind;
 import dev.tidemark.models.series.StepSummary;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Set;
@@ -32,14 +32,15 @@ public final class SampleJson {
   private SampleJson() {}
 
   /** Reads any bytes without throwing: an exception here would restart the job, again and again. */
-  public static Intake read(byte @Nullable [] record, Origin origin, ZoneId zone, long now) {
+  public static InputRecord read(
+      byte @Nullable [] record, SourcePosition origin, ZoneId zone, long now) {
     byte[] bytes = record == null ? new byte[0] : record;
     try {
       JsonInput.checkSize(bytes, JsonInput.LARGEST_RECORD);
       FlatJson json = new FlatJson(bytes, SCALARS);
       long time = json.time(zone, now);
       if (json.get("heartbeat").equals("true") && json.get("entity").isEmpty()) {
-        return new Intake.Heartbeat(time, origin);
+        return new InputRecord.Heartbeat(time, origin);
       }
       Sample plain =
           new SampleFields(
@@ -54,20 +55,23 @@ public final class SampleJson {
       Sample sample =
           new Sample(
               plain.series(),
-              new Point(
+              new Measurement(
                   time,
                   "",
-                  plain.point().value(),
-                  Meter.PLAIN,
-                  plain.point().traits().with(MemberStatusJson.read(json)),
+                  plain.measurement().value(),
+                  AggregationRule.PLAIN,
+                  plain.measurement().metadata().with(MemberStatusJson.read(json)),
                   "",
                   summary == null ? null : StepSummaryJson.read(summary, time)));
       boolean poolOnly = json.get("poolOnly").equals("true");
       if (poolOnly) {
         SampleFields.required("pool", json.get("pool"));
       }
-      return new Intake.Accepted(
-          poolOnly ? new Sample(sample.series().as(Kind.MEMBER), sample.point()) : sample, origin);
+      return new InputRecord.Accepted(
+          poolOnly
+              ? new Sample(sample.series().as(SeriesKind.MEMBER), sample.measurement())
+              : sample,
+          origin);
     } catch (BadRecord e) {
       return e.at(origin, bytes);
     }
@@ -75,27 +79,27 @@ public final class SampleJson {
 
   /** Writes a sample with every digit, so that reading it back gives the same sample. */
   public static byte[] write(Sample sample) {
-    Point point = sample.point();
+    Measurement measurement = sample.measurement();
     return Json.object(
         json -> {
-          json.writeStringField("timestamp", Instant.ofEpochMilli(point.time()).toString());
+          json.writeStringField("timestamp", Instant.ofEpochMilli(measurement.time()).toString());
           json.writeStringField("entity", sample.series().name());
           json.writeStringField("resource", sample.series().resource());
-          json.writeNumberField("value", point.value());
-          if (!Double.isNaN(point.traits().capacity())) {
-            json.writeNumberField("capacity", point.traits().capacity());
+          json.writeNumberField("value", measurement.value());
+          if (!Double.isNaN(measurement.metadata().capacity())) {
+            json.writeNumberField("capacity", measurement.metadata().capacity());
           }
-          if (point.traits().pool() != null) {
-            json.writeStringField("pool", point.traits().pool());
+          if (measurement.metadata().pool() != null) {
+            json.writeStringField("pool", measurement.metadata().pool());
           }
-          if (sample.series().kind() == Kind.MEMBER) {
+          if (sample.series().kind() == SeriesKind.MEMBER) {
             json.writeBooleanField("poolOnly", true);
           }
-          MemberStatusJson.write(json, point.traits().status());
-          Json.labels(json, point.traits().labels());
-          StepSummary summary = point.summary();
+          MemberStatusJson.write(json, measurement.metadata().status());
+          Json.labels(json, measurement.metadata().labels());
+          StepSummary summary = measurement.summary();
           if (summary != null) {
-            StepSummaryJson.write(json, summary, point.time());
+            StepSummaryJson.write(json, summary, measurement.time());
           }
         });
   }

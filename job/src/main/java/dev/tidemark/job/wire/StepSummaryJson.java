@@ -3,6 +3,7 @@ package dev.tidemark.job.wire;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.models.series.ContainerUse;
+import dev.tidemark.models.series.StepProvenance;
 import dev.tidemark.models.series.StepSummary;
 import dev.tidemark.models.series.Utilization;
 import java.io.IOException;
@@ -35,15 +36,19 @@ final class StepSummaryJson {
     }
     double first = number(json, "firstMs", 0, LONGEST_STEP);
     return new StepSummary(
-        time + (long) first,
-        time + (long) number(json, "lastMs", first, LONGEST_STEP),
-        (int) number(json, "count", 1, 1e9),
-        json.path("saturated").asBoolean()
-            ? Utilization.Condition.SATURATED
-            : json.path("atLimit").asBoolean()
-                ? Utilization.Condition.AT_LIMIT
-                : Utilization.Condition.NORMAL,
-        containers);
+        new StepProvenance(
+            time + (long) first,
+            time + (long) number(json, "lastMs", first, LONGEST_STEP),
+            (int) number(json, "count", 1, 1e9),
+            0,
+            false),
+        Utilization.ofMember(
+            json.path("saturated").asBoolean()
+                ? Utilization.Condition.SATURATED
+                : json.path("atLimit").asBoolean()
+                    ? Utilization.Condition.AT_LIMIT
+                    : Utilization.Condition.NORMAL,
+            containers));
   }
 
   private static double number(JsonNode json, String name, double least, double most)
@@ -55,15 +60,18 @@ final class StepSummaryJson {
 
   static void write(JsonGenerator json, StepSummary summary, long time) throws IOException {
     json.writeObjectFieldStart(FIELD);
-    json.writeNumberField("firstMs", summary.first() - time);
-    json.writeNumberField("lastMs", summary.last() - time);
-    json.writeNumberField("count", summary.count());
-    if (summary.condition() != Utilization.Condition.NORMAL) {
+    json.writeNumberField("firstMs", summary.provenance().first() - time);
+    json.writeNumberField("lastMs", summary.provenance().last() - time);
+    json.writeNumberField("count", summary.provenance().count());
+    if (summary.utilization().condition() != Utilization.Condition.NORMAL) {
       json.writeBooleanField(
-          summary.condition() == Utilization.Condition.SATURATED ? "saturated" : "atLimit", true);
+          summary.utilization().condition() == Utilization.Condition.SATURATED
+              ? "saturated"
+              : "atLimit",
+          true);
     }
     json.writeArrayFieldStart("containers");
-    for (ContainerUse container : summary.containers()) {
+    for (ContainerUse container : summary.utilization().containers()) {
       json.writeStartObject();
       json.writeStringField("name", container.name());
       json.writeNumberField("use", container.use());

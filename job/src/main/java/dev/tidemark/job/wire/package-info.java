@@ -1,7 +1,4 @@
-/**
- * Records as bytes: reading samples, with a reason for each that can't be read, and writing results
- * as JSON.
- */
+/** Input records as bytes, with a reason for each that can't be read. */
 @NullMarked
 package dev.tidemark.job.wire;
 

@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tidemark.job.graph.InMemoryJob;
-import dev.tidemark.job.settings.MappingKeys;
+import dev.tidemark.job.settings.MappingOptions;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.pipeline.InMemoryPipeline;
 import dev.tidemark.models.pipeline.Routing;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.models.simulation.InMemoryPipeline;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -40,8 +40,8 @@ class DisksTest {
   }
 
   /** A file system of 800 bytes, of which 200 are used. */
-  private static List<String> records(Producer producer, String mount, String type) {
-    return switch (producer) {
+  private static List<String> records(CollectorFormat collector, String mount, String type) {
+    return switch (collector) {
       case OTLP ->
           List.of(
               "{\"resourceMetrics\":[{\"resource\":{\"attributes\":[%s]},\"scopeMetrics\":[{\"metrics\":[{\"name\":\"system.filesystem.usage\",\"sum\":{\"aggregationTemporality\":2,\"dataPoints\":[%s,%s,%s]}}]}]}]}"
@@ -75,23 +75,23 @@ class DisksTest {
 
   @ParameterizedTest
   @EnumSource
-  void eachRealFileSystemIsASeriesThatDecidesNothing(Producer producer) {
-    Settings settings = new Settings(Map.of("inputs.metrics.mapping.pool", producer.host));
-    Mapping mapping = MappingKeys.mapping(settings, "metrics", producer);
+  void eachRealFileSystemIsASeriesThatDecidesNothing(CollectorFormat collector) {
+    Settings settings = new Settings(Map.of("inputs.metrics.mapping.pool", collector.host));
+    MetricMapping mapping = MappingOptions.mapping(settings, "metrics", collector);
     List<Sample> samples = new ArrayList<>();
     Map.of("/", "ext4", "/var", "xfs", "/tmp", "tmpfs", "/var/lib/kubelet/pods/1/volumes/a", "ext4")
         .forEach(
             (mount, type) ->
-                records(producer, mount, type)
+                records(collector, mount, type)
                     .forEach(
                         record ->
                             mapping.read(
                                 record.getBytes(UTF_8),
-                                Origin.line("dump", 1),
+                                SourcePosition.line("dump", 1),
                                 ZoneOffset.UTC,
                                 1000 * TIME,
-                                intake -> {
-                                  if (intake instanceof Intake.Accepted accepted) {
+                                input -> {
+                                  if (input instanceof InputRecord.Accepted accepted) {
                                     samples.add(accepted.sample());
                                   }
                                 })));
@@ -104,8 +104,8 @@ class DisksTest {
         .extracting(
             reading -> reading.series().resource(),
             Reading::value,
-            reading -> reading.traits().capacity(),
-            reading -> reading.traits().pool())
+            reading -> reading.metadata().capacity(),
+            reading -> reading.metadata().pool())
         .containsExactlyInAnyOrder(
             tuple("disk:/", 200.0, 800.0, "a"), tuple("disk:/var", 200.0, 800.0, "a"));
     assertThat(results.decisions()).isEmpty();

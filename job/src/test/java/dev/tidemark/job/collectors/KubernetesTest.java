@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tidemark.job.graph.PipelineRun;
-import dev.tidemark.job.settings.MappingKeys;
+import dev.tidemark.job.settings.MappingOptions;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.BadRecord;
-import dev.tidemark.models.capacity.Advice;
 import dev.tidemark.models.capacity.Decision;
 import dev.tidemark.models.capacity.NoDecision;
+import dev.tidemark.models.capacity.RequestAdvice;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Sample;
 import java.time.ZoneOffset;
@@ -42,7 +42,8 @@ class KubernetesTest {
     Arrays.stream(labels.split(",", -1))
         .map(label -> label.split("=", 2))
         .forEach(pair -> all.put(pair[0], pair[1]));
-    return Producer.prometheus(name, all, String.valueOf(timeOf(step)), String.valueOf(value));
+    return CollectorFormat.prometheus(
+        name, all, String.valueOf(timeOf(step)), String.valueOf(value));
   }
 
   private static Metric cpu(int step, double cores, String labels) {
@@ -69,7 +70,8 @@ class KubernetesTest {
       throws BadRecord {
     Map<String, String> values = new HashMap<>(PRESET);
     values.putAll(more);
-    Mapping mapping = MappingKeys.mapping(new Settings(values), "a", Producer.PROMETHEUS);
+    MetricMapping mapping =
+        MappingOptions.mapping(new Settings(values), "a", CollectorFormat.PROMETHEUS);
     return PipelineRun.of(
         values,
         steps,
@@ -134,7 +136,7 @@ class KubernetesTest {
                                 metric(step, init, 0.25, pod + ",container=proxy,resource=cpu"),
                                 metric(step, init, 8, pod + ",container=migrate,resource=cpu"))));
 
-    assertThat(lastReading(run).traits().capacity()).isEqualTo(0.75);
+    assertThat(lastReading(run).metadata().capacity()).isEqualTo(0.75);
     assertThat(run.last().load()).isCloseTo(0.8, within(1e-6));
   }
 
@@ -175,7 +177,7 @@ class KubernetesTest {
 
     Decision usual = run(Map.of(), metrics).last();
     assertThat(usual.units()).isEqualTo(4);
-    assertThat(usual.advice()).containsExactly(new Advice("app", "memory", 1000, 2300));
+    assertThat(usual.advice()).containsExactly(new RequestAdvice("app", "memory", 1000, 2300));
     assertThat(usual.resources()).extracting(Decision.Usage::demand).containsExactly(2.0, 8000.0);
     assertThat(run(Map.of("capacity.scale-on", "cpu,memory"), metrics).last().units()).isEqualTo(8);
   }
@@ -288,7 +290,8 @@ class KubernetesTest {
                         metric(step, "system.memory.usage", 2000, "instance=h,state=free"),
                         metric(step, "system.memory.usage", 4000, "instance=h,state=cached"),
                         metric(step, "system.memory.limit", 8000, "instance=h"))));
-    assertThat(List.of(memory.value(), memory.traits().capacity())).containsExactly(3000.0, 8000.0);
+    assertThat(List.of(memory.value(), memory.metadata().capacity()))
+        .containsExactly(3000.0, 8000.0);
   }
 
   @Test

@@ -12,9 +12,9 @@ import dev.tidemark.models.capacity.Decision;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -63,7 +63,7 @@ class CalendarTest {
                         SeriesKey.entity("host", "cpu"),
                         timeOf(step),
                         demand.applyAsDouble(step) * (1 + 0.03 * random.nextGaussian()),
-                        new Traits(2, "web", Map.of(), MemberStatus.UNKNOWN))));
+                        new SeriesMetadata(2, "web", Map.of(), MemberStatus.UNKNOWN))));
   }
 
   private static int serving(PipelineRun run, int step) {
@@ -266,8 +266,10 @@ class CalendarTest {
         "{'name':'a.b','remove':true} | name has up to 100"
       })
   void aBadEntryIsRejectedWithItsCause(String record, String cause) {
-    assertThat(CalendarJson.read(record.replace('\'', '"').getBytes(UTF_8), Origin.line("test", 1)))
+    assertThat(
+            CalendarJson.read(
+                record.replace('\'', '"').getBytes(UTF_8), SourcePosition.line("test", 1)))
         .isInstanceOfSatisfying(
-            Intake.Rejected.class, rejected -> assertThat(rejected.reason()).contains(cause));
+            InputRecord.Rejected.class, rejected -> assertThat(rejected.reason()).contains(cause));
   }
 }

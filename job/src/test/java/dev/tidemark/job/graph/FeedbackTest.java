@@ -9,13 +9,11 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.tidemark.job.wire.BadRecord;
 import dev.tidemark.job.wire.SampleJson;
-import dev.tidemark.models.capacity.Course;
 import dev.tidemark.models.capacity.Decision;
 import dev.tidemark.models.capacity.Decision.Status;
-import dev.tidemark.models.capacity.Strategy;
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -43,9 +41,9 @@ class FeedbackTest {
     String json =
         "{\"timestamp\":%d,\"entity\":\"%s\",\"resource\":\"%s\",\"value\":%s,\"capacity\":1,\"pool\":\"p\",\"poolOnly\":true%s}"
             .formatted(timeOf(step), name, resource, use, more);
-    return ((Intake.Accepted)
+    return ((InputRecord.Accepted)
             SampleJson.read(
-                json.getBytes(UTF_8), Origin.line("test", 1), ZoneOffset.UTC, timeOf(step)))
+                json.getBytes(UTF_8), SourcePosition.line("test", 1), ZoneOffset.UTC, timeOf(step)))
         .sample();
   }
 
@@ -149,10 +147,6 @@ class FeedbackTest {
                     && decision.status() == Status.SATURATED
                     && decision.freeUnits() == 0);
     assertThat(run.last().compliance()).isLessThan(0.55);
-    Course course =
-        new Course(run.settings().policies().of("p"), PipelineRun.STEP, PipelineRun.START);
-    run.decisions().forEach(course::add);
-    assertThat(Strategy.TIDEMARK.bill(course).covered()).isLessThan(DAY);
   }
 
   @Test

@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tidemark.job.wire.BadRecord;
 import dev.tidemark.models.anomaly.Anomaly;
-import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.SeriesKind;
+import dev.tidemark.models.series.SeriesMetadata;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -49,7 +49,8 @@ class IncidentsTest {
                                 SeriesKey.entity("h" + host, resource),
                                 timeOf(step),
                                 load.of(host, step) * (1 + 0.02 * random.nextGaussian()),
-                                new Traits(100, pool.apply(host), Map.of(), MemberStatus.UNKNOWN)))
+                                new SeriesMetadata(
+                                    100, pool.apply(host), Map.of(), MemberStatus.UNKNOWN)))
                     .toList())
         .anomalies();
   }
@@ -154,7 +155,7 @@ class IncidentsTest {
         .isEmpty();
     assertThat(
             run(2, EVENT + HOUR, "memory", host -> "web", (host, step) -> step < EVENT ? 30 : 70))
-        .filteredOn(anomaly -> anomaly.series().kind() == Kind.POOL)
+        .filteredOn(anomaly -> anomaly.series().kind() == SeriesKind.POOL)
         .singleElement()
         .satisfies(
             anomaly ->

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.job.wire.BadRecord;
 import dev.tidemark.models.capacity.Decision;
-import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.SeriesKind;
+import dev.tidemark.models.series.SeriesMetadata;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -32,10 +32,10 @@ class RecurringLoadTest {
         (step, decisions) ->
             List.of(
                 Sample.of(
-                    SeriesKey.entity("host", "cpu").as(Kind.MEMBER),
+                    SeriesKey.entity("host", "cpu").as(SeriesKind.MEMBER),
                     timeOf(step),
                     demand.applyAsDouble(step) * (1 + 0.03 * random.nextGaussian()),
-                    new Traits(2, "web", Map.of(), MemberStatus.UNKNOWN))));
+                    new SeriesMetadata(2, "web", Map.of(), MemberStatus.UNKNOWN))));
   }
 
   private static double supply(PipelineRun run, int step) {

@@ -4,14 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.BadRecord;
-import dev.tidemark.models.network.Model;
-import dev.tidemark.models.numeric.Curves;
+import dev.tidemark.models.forecast.features.SeriesFeatureState;
+import dev.tidemark.models.forecast.network.Model;
+import dev.tidemark.models.numeric.QuantileGrid;
 import dev.tidemark.models.pipeline.FeatureFunction;
-import dev.tidemark.models.series.Basis;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.models.series.StepProvenance;
 import dev.tidemark.models.series.Utilization;
 import java.util.List;
 import java.util.Map;
@@ -42,14 +43,14 @@ class SharedCohortTest {
                     PipelineRun.STEP,
                     1,
                     1,
-                    Traits.NONE,
-                    new Basis(0, 0, 1, 0, false),
+                    SeriesMetadata.NONE,
+                    new StepProvenance(0, 0, 1, 0, false),
                     Utilization.UNKNOWN,
                     List.of()))
         .forEach(
             reading ->
                 features.apply(
-                    features.newState(),
+                    new SeriesFeatureState(),
                     "",
                     reading.end(),
                     List.of(reading),
@@ -74,14 +75,15 @@ class SharedCohortTest {
                                 SeriesKey.entity("host", "about-" + level),
                                 PipelineRun.timeOf(step),
                                 level * (1 + 0.02 * random.nextGaussian()),
-                                Traits.NONE))
+                                SeriesMetadata.NONE))
                     .toList());
 
     assertThat(run.forecasts().subList(run.forecasts().size() - 100, run.forecasts().size()))
         .allSatisfy(
             forecast ->
                 assertThat(
-                        forecast.horizons().get(0).curve()[Curves.P98] / forecast.reading().value())
+                        forecast.horizons().get(0).curve()[QuantileGrid.P98]
+                            / forecast.reading().value())
                     .isBetween(0.95, 1.15));
   }
 }

@@ -3,7 +3,7 @@ package dev.tidemark.job.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidemark.models.capacity.Policies;
+import dev.tidemark.models.capacity.PolicyResolver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PoolSettingsTest {
   @TempDir Path folder;
 
-  private Policies policies(String yaml) throws IOException {
+  private PolicyResolver policies(String yaml) throws IOException {
     return new Settings(
             SettingSources.gather(
                 Files.writeString(folder.resolve("a.yaml"), yaml), List.of(), Map.of()))
@@ -28,7 +28,7 @@ class PoolSettingsTest {
 
   @Test
   void theFirstMatchCountsAndInheritsTheRest() throws IOException {
-    Policies policies =
+    PolicyResolver policies =
         policies(
             """
         capacity:
@@ -51,7 +51,7 @@ class PoolSettingsTest {
 
   @Test
   void theTenthEntryFollowsTheSecond() throws IOException {
-    Policies policies =
+    PolicyResolver policies =
         policies(
             "pools:\n"
                 + IntStream.rangeClosed(1, 10)

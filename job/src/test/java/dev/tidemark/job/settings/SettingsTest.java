@@ -57,7 +57,7 @@ class SettingsTest {
                 "ssl.key.password",
                 "010$1"));
     assertThat(settings.inputs()).containsExactly("east");
-    assertThat(settings.get(Keys.INPUT_TOPIC.of("east"))).isEqualTo("metrics.east");
+    assertThat(settings.get(Options.INPUT_TOPIC.of("east"))).isEqualTo("metrics.east");
   }
 
   @Test
@@ -120,7 +120,7 @@ class SettingsTest {
   @Test
   void theReferenceInTheDocsIsCurrent() throws IOException {
     StringBuilder table = new StringBuilder("| key | default | meaning |\n|---|---|---|\n");
-    Keys.all()
+    Options.all()
         .forEach(
             setting ->
                 table.append(

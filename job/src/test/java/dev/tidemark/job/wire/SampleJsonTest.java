@@ -9,9 +9,9 @@ import dev.tidemark.job.records.RejectedRecord;
 import dev.tidemark.models.series.MemberStatus;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -34,11 +34,11 @@ class SampleJsonTest {
           SeriesKey.entity("web \"1\"\n</script>é", "cpu"),
           TIME + 1,
           0.1 + 0.2,
-          new Traits(4, "web", Map.of("team", "shop"), MemberStatus.UNKNOWN));
+          new SeriesMetadata(4, "web", Map.of("team", "shop"), MemberStatus.UNKNOWN));
 
   @Test
   void whatIsWrittenIsReadBack() {
-    assertThat(((Intake.Accepted) read(SampleJson.write(FULL))).sample()).isEqualTo(FULL);
+    assertThat(((InputRecord.Accepted) read(SampleJson.write(FULL))).sample()).isEqualTo(FULL);
   }
 
   @ParameterizedTest
@@ -59,7 +59,7 @@ class SampleJsonTest {
         "1772442000000000000"
       })
   void everySpellingOfATimeGivesTheSameInstant(String timestamp) {
-    assertThat(((Intake.Accepted) read(record(timestamp, "1"))).sample().point().time())
+    assertThat(((InputRecord.Accepted) read(record(timestamp, "1"))).sample().measurement().time())
         .isEqualTo(TIME);
   }
 
@@ -90,7 +90,7 @@ class SampleJsonTest {
       "1.77244E+12" | 1 | bad-timestamp
       """)
   void aBadFieldIsRejectedWithItsCode(String timestamp, String value, String code) {
-    assertThat(((Intake.Rejected) read(record(timestamp, value))).code()).isEqualTo(code);
+    assertThat(((InputRecord.Rejected) read(record(timestamp, value))).code()).isEqualTo(code);
   }
 
   @Test
@@ -107,9 +107,9 @@ class SampleJsonTest {
                     ? random.nextInt()
                     : "\0\"{[9e-\\,".charAt(random.nextInt(9)));
       }
-      Intake intake = read(bytes);
-      accepted += intake instanceof Intake.Accepted ? 1 : 0;
-      assertThat(json.readTree(RejectedRecord.write(intake).json()).at("/source/offset").asInt())
+      InputRecord input = read(bytes);
+      accepted += input instanceof InputRecord.Accepted ? 1 : 0;
+      assertThat(json.readTree(RejectedRecord.write(input).json()).at("/source/offset").asInt())
           .isEqualTo(7);
     }
     assertThat(accepted).isBetween(100, 10_000);
@@ -154,7 +154,7 @@ class SampleJsonTest {
         .getBytes(UTF_8);
   }
 
-  private static Intake read(byte[] bytes) {
-    return SampleJson.read(bytes, new Origin("metrics", 0, 7), BERLIN, NOW);
+  private static InputRecord read(byte[] bytes) {
+    return SampleJson.read(bytes, new SourcePosition("metrics", 0, 7), BERLIN, NOW);
   }
 }

@@ -1,12 +1,12 @@
 package dev.tidemark.lab.benchmark;
 
-import dev.tidemark.cli.kafka.InputProducer;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.cli.inputs.topics.InputProducer;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.series.Point;
+import dev.tidemark.models.series.Measurement;
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import java.util.Map;
 import java.util.function.IntFunction;
 
@@ -25,11 +25,12 @@ public final class CatchUp {
     this.fleet = fleet;
     settings = fleet.withInput(TOPIC);
     total = (long) fleet.series * steps;
-    try (InputProducer feed = new InputProducer(settings, Map.of(Keys.OWN_FORMAT, TOPIC))) {
-      for (IntFunction<Point> step : fleet.nextSteps(steps + CLOSING_STEPS)) {
+    try (InputProducer feed = new InputProducer(settings, Map.of(Options.OWN_FORMAT, TOPIC))) {
+      for (IntFunction<Measurement> step : fleet.nextSteps(steps + CLOSING_STEPS)) {
         for (int i = 0; i < fleet.series; i++) {
           feed.send(
-              new Intake.Accepted(new Sample(WarmFleet.key(i), step.apply(i)), Origin.line("", 0)));
+              new InputRecord.Accepted(
+                  new Sample(WarmFleet.key(i), step.apply(i)), SourcePosition.line("", 0)));
         }
       }
     }

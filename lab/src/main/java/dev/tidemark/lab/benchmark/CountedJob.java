@@ -2,18 +2,18 @@ package dev.tidemark.lab.benchmark;
 
 import dev.tidemark.cli.local.LocalFlink;
 import dev.tidemark.cli.local.LocalJob;
-import dev.tidemark.cli.terminal.Failure;
+import dev.tidemark.cli.terminal.CommandFailure;
 import dev.tidemark.job.TidemarkJob;
-import dev.tidemark.job.graph.Graph;
+import dev.tidemark.job.graph.Topology;
 import dev.tidemark.job.kafka.KafkaInputs;
 import dev.tidemark.job.kafka.KafkaOutputs;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.network.Model;
-import dev.tidemark.models.series.Kind;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.models.forecast.network.Model;
+import dev.tidemark.models.series.SeriesKind;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -36,7 +36,8 @@ final class CountedJob implements AutoCloseable {
   private final LocalFlink flink;
   private final LocalJob job;
 
-  private CountedJob(Settings settings, Function<DataStream<Intake>, DataStream<Outgoing>> graph)
+  private CountedJob(
+      Settings settings, Function<DataStream<InputRecord>, DataStream<OutputRecord>> graph)
       throws Exception {
     SAMPLES.set(0);
     FORECASTS.set(0);
@@ -44,10 +45,10 @@ final class CountedJob implements AutoCloseable {
     flink = new LocalFlink(FlinkOptions.of(settings));
     StreamExecutionEnvironment env = flink.environment();
     TidemarkJob.ensureCheckpoints(env);
-    DataStream<Intake> input =
+    DataStream<InputRecord> input =
         KafkaInputs.add(env, settings, false, Map.of()).values().iterator().next();
     graph
-        .apply(input.filter(intake -> SAMPLES.incrementAndGet() > 0))
+        .apply(input.filter(inputRecord -> SAMPLES.incrementAndGet() > 0))
         .filter(CountedJob::count)
         .sinkTo(KafkaOutputs.sink(settings));
     job = flink.submit(env);
@@ -61,7 +62,7 @@ final class CountedJob implements AutoCloseable {
     return new CountedJob(
         settings,
         input ->
-            Graph.of(
+            Topology.of(
                     settings,
                     Map.of(settings.inputs().get(0), input),
                     Optional.empty(),
@@ -75,8 +76,9 @@ final class CountedJob implements AutoCloseable {
         given.withDefault("name", "pass-through"), input -> PassThrough.of(input, recordBytes));
   }
 
-  private static boolean count(Outgoing record) {
-    if (record.output() == Output.FORECASTS && record.key().startsWith(Kind.ENTITY.label())) {
+  private static boolean count(OutputRecord record) {
+    if (record.output() == OutputTopic.FORECASTS
+        && record.key().startsWith(SeriesKind.ENTITY.label())) {
       FORECASTS.incrementAndGet();
       BYTES.addAndGet(record.json().length);
     }
@@ -95,9 +97,11 @@ final class CountedJob implements AutoCloseable {
   void await(long samples, long forecasts) throws InterruptedException {
     for (int turn = 1; SAMPLES.get() < samples || FORECASTS.get() < forecasts; turn++) {
       Thread.sleep(5);
-      Optional<String> failure = turn % 400 == 0 ? job.newFailure() : Optional.empty();
+      Optional<String> failure =
+          turn % 400 == 0 ? job.newFailure().map(CommandFailure::rootOf) : Optional.empty();
       if (failure.isPresent() || job.isDone()) {
-        throw new Failure("The benchmark's job failed: " + failure.orElseGet(this::causeOfEnd));
+        throw new CommandFailure(
+            "The benchmark's job failed: " + failure.orElseGet(this::causeOfEnd));
       }
     }
   }
@@ -107,7 +111,7 @@ final class CountedJob implements AutoCloseable {
       job.await();
       return "it ended early";
     } catch (Exception e) {
-      return Failure.rootOf(e);
+      return CommandFailure.rootOf(e);
     }
   }
 

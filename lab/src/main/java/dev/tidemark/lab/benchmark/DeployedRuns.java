@@ -2,8 +2,8 @@ package dev.tidemark.lab.benchmark;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tidemark.cli.terminal.CommandFailure;
 import dev.tidemark.cli.terminal.Console;
-import dev.tidemark.cli.terminal.Failure;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +27,7 @@ public record DeployedRuns(int series, List<String> settings, Console console) {
     console.note("Running live...");
     figures.setAll(
         run(Math.max(LIVE_HEAP, 100_000L * series), "--live", series, steps)
-            .orElseThrow(() -> new Failure("The live run failed.")));
+            .orElseThrow(() -> new CommandFailure("The live run failed.")));
     int many = LARGE_FLEET_FACTOR * series;
     for (long perSeries : HEAPS_PER_SERIES) {
       long heap = Math.max(LIVE_HEAP / 2, perSeries * many);

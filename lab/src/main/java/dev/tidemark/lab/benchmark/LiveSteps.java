@@ -3,15 +3,15 @@ package dev.tidemark.lab.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.cli.kafka.KafkaClients;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.SampleJson;
+import dev.tidemark.models.series.Measurement;
 import dev.tidemark.models.series.MemberStatus;
-import dev.tidemark.models.series.Point;
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.SeriesMetadata;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -20,7 +20,6 @@ import org.apache.flink.util.function.FunctionWithException;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
  * A job that gets one step at a time and checkpoints after each, with its series in pools and
@@ -35,7 +34,7 @@ public final class LiveSteps {
   private static final int LEAD_IN = 2;
 
   private final SeededFleet fleet;
-  private final List<IntFunction<Point>> steps;
+  private final List<IntFunction<Measurement>> steps;
 
   public LiveSteps(SeededFleet fleet, int steps) {
     this.fleet = fleet;
@@ -56,7 +55,7 @@ public final class LiveSteps {
       throws Exception {
     Settings settings = SeededFleet.checkpointedOnDemand(fleet.withInput(topic));
     List<KafkaProducer<byte[], byte[]>> transactions = new ArrayList<>();
-    for (IntFunction<Point> step : steps) {
+    for (IntFunction<Measurement> step : steps) {
       transactions.add(send(topic, topic + "-" + transactions.size(), step));
     }
     long samplesPerStep = (long) POINTS_PER_STEP * fleet.series;
@@ -85,15 +84,17 @@ public final class LiveSteps {
   /** Returns the producer, with its transaction open. */
   @SuppressWarnings("FutureReturnValueIgnored") // The commit throws what any send failed with.
   private KafkaProducer<byte[], byte[]> send(
-      String topic, String transaction, IntFunction<Point> step) {
-    Map<String, Object> properties = new HashMap<>(fleet.settings.kafka());
-    properties.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transaction);
-    properties.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, Integer.MAX_VALUE);
-    properties.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
-    properties.put(ProducerConfig.BATCH_SIZE_CONFIG, 131_072);
-    properties.put(ProducerConfig.BUFFER_MEMORY_CONFIG, 2 << 20);
+      String topic, String transaction, IntFunction<Measurement> step) {
     KafkaProducer<byte[], byte[]> producer =
-        new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
+        KafkaClients.producer(
+            fleet.settings,
+            Map.of(
+                ProducerConfig.TRANSACTIONAL_ID_CONFIG,
+                transaction,
+                ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
+                Integer.MAX_VALUE,
+                ProducerConfig.BUFFER_MEMORY_CONFIG,
+                2 << 20));
     producer.initTransactions();
     producer.beginTransaction();
     for (int point = 0; point < POINTS_PER_STEP; point++) {
@@ -103,7 +104,7 @@ public final class LiveSteps {
                 WarmFleet.key(i),
                 step.apply(i).time() + point * WarmFleet.STEP / POINTS_PER_STEP,
                 step.apply(i).value() * (1 + 0.01 * (point - (POINTS_PER_STEP - 1) / 2.0)),
-                new Traits(100, "pool-" + i / POOL_SIZE, Map.of(), MemberStatus.UNKNOWN));
+                new SeriesMetadata(100, "pool-" + i / POOL_SIZE, Map.of(), MemberStatus.UNKNOWN));
         producer.send(
             new ProducerRecord<>(
                 topic, sample.series().id().getBytes(UTF_8), SampleJson.write(sample)));

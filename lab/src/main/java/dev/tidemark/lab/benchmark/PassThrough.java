@@ -1,8 +1,8 @@
 package dev.tidemark.lab.benchmark;
 
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import dev.tidemark.operators.state.Formats;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -23,8 +23,7 @@ import org.apache.flink.util.Collector;
  * Rewrites 200 bytes of state for each sample, and writes a record of a forecast's size for each
  * step.
  */
-final class PassThrough extends KeyedProcessFunction<String, Intake, Outgoing> {
-  private static final long serialVersionUID = 1;
+final class PassThrough extends KeyedProcessFunction<String, InputRecord, OutputRecord> {
   private static final int STATE_BYTES = 200;
   private static final int RECORDS_OF_DIGITS = 16;
 
@@ -41,10 +40,12 @@ final class PassThrough extends KeyedProcessFunction<String, Intake, Outgoing> {
             .getBytes(StandardCharsets.UTF_8);
   }
 
-  static DataStream<Outgoing> of(DataStream<Intake> input, int recordBytes) {
+  static DataStream<OutputRecord> of(DataStream<InputRecord> input, int recordBytes) {
     return input
-        .keyBy(intake -> ((Intake.Accepted) intake).sample().series().id(), Types.STRING)
-        .process(new PassThrough(recordBytes), Formats.OUTGOING.type(Outgoing.class));
+        .keyBy(
+            inputRecord -> ((InputRecord.Accepted) inputRecord).sample().series().id(),
+            Types.STRING)
+        .process(new PassThrough(recordBytes), Formats.OUTGOING.type(OutputRecord.class));
   }
 
   @Override
@@ -56,19 +57,19 @@ final class PassThrough extends KeyedProcessFunction<String, Intake, Outgoing> {
 
   @Override
   public void processElement(
-      Intake intake,
-      KeyedProcessFunction<String, Intake, Outgoing>.Context context,
-      Collector<Outgoing> out)
+      InputRecord inputRecord,
+      KeyedProcessFunction<String, InputRecord, OutputRecord>.Context context,
+      Collector<OutputRecord> out)
       throws IOException {
     byte[] bytes = Objects.requireNonNullElseGet(state.value(), () -> new byte[STATE_BYTES]);
     bytes[0]++;
     state.update(bytes);
-    if (intake.eventTime() % WarmFleet.STEP == 0) {
+    if (inputRecord.eventTime() % WarmFleet.STEP == 0) {
       int size = record.length / RECORDS_OF_DIGITS;
       int from = Math.floorMod(context.getCurrentKey().hashCode() * 31, record.length - size);
       out.collect(
-          new Outgoing(
-              Output.FORECASTS,
+          new OutputRecord(
+              OutputTopic.FORECASTS,
               context.getCurrentKey(),
               Arrays.copyOfRange(record, from, from + size)));
     }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.amazon.randomcutforest.parkservices.RCFCaster;
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.models.workload.Archetype;
-import dev.tidemark.models.workload.Workload;
+import dev.tidemark.models.series.synthetic.Archetype;
+import dev.tidemark.models.series.synthetic.Workload;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,6 @@
 package dev.tidemark.lab.benchmark;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.results.Section;
 import org.apache.flink.runtime.checkpoint.AbstractCheckpointStats;
 
 /**
@@ -40,7 +39,7 @@ public record RunFigures(
         .put("samplesPerSecond", Math.round(samplesPerSecond))
         .put("checkpointBytes", checkpointBytes)
         .put("checkpointMillis", checkpointMillis)
-        .put("checkpointSyncMillis", checkpointSyncMillis);
-    Section.put(figures, "secondsPerStep", secondsPerStep);
+        .put("checkpointSyncMillis", checkpointSyncMillis)
+        .put("secondsPerStep", secondsPerStep);
   }
 }

@@ -7,19 +7,19 @@ import dev.tidemark.cli.local.LocalJob;
 import dev.tidemark.job.kafka.KafkaInputs;
 import dev.tidemark.job.settings.FlinkOptions;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.calibration.Calibrator;
-import dev.tidemark.models.features.History;
-import dev.tidemark.models.features.SeriesMemory;
-import dev.tidemark.models.series.Lifetime;
+import dev.tidemark.models.forecast.calibration.Calibrator;
+import dev.tidemark.models.forecast.features.History;
+import dev.tidemark.models.forecast.features.SeriesFeatureState;
 import dev.tidemark.models.series.Resampler;
-import dev.tidemark.models.storage.Lists;
-import dev.tidemark.operators.anomaly.WatchOperator;
+import dev.tidemark.models.series.SeriesTtl;
+import dev.tidemark.models.storage.Codecs;
 import dev.tidemark.operators.forecast.FeatureOperator;
+import dev.tidemark.operators.state.CacheEntry;
+import dev.tidemark.operators.state.CachedStateOperator;
 import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.HeapBudget;
-import dev.tidemark.operators.state.Held;
-import dev.tidemark.operators.state.RememberingOperator;
+import dev.tidemark.operators.state.MonitorState;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.nio.file.Path;
@@ -80,7 +80,8 @@ final class SavepointSeeder {
           .transform(
               "Seed",
               Types.LONG,
-              new Seed<>(Formats.SERIES, () -> SeriesMemory::read, StateFixtures.Template::memory))
+              new Seed<>(
+                  Formats.SERIES, () -> SeriesFeatureState::read, StateFixtures.Template::memory))
           .uid("features");
       numbers
           .transform(
@@ -93,8 +94,7 @@ final class SavepointSeeder {
           .transform(
               "Seed",
               Types.LONG,
-              new Seed<>(
-                  Formats.WATCH, () -> WatchOperator.Armed::read, StateFixtures.Template::watch))
+              new Seed<>(Formats.WATCH, () -> MonitorState::read, StateFixtures.Template::watch))
           .uid("watch");
       LocalJob job = flink.submit(env);
       while (SEEDED.get() < 4L * series && !job.isDone()) {
@@ -104,12 +104,11 @@ final class SavepointSeeder {
     }
   }
 
-  private static final class Seed<M> extends RememberingOperator<Long, Long, M> {
-    private static final long serialVersionUID = 1;
+  private static final class Seed<M> extends CachedStateOperator<Long, Long, M> {
 
     Seed(
-        Format<Held<M>> format,
-        SerializableSupplier<Lists.Decoding<M>> decoding,
+        Format<CacheEntry<M>> format,
+        SerializableSupplier<Codecs.Decoding<M>> decoding,
         SerializableFunction<StateFixtures.Template, byte[]> bytes) {
       super(
           format,
@@ -128,13 +127,13 @@ final class SavepointSeeder {
     public void processElement(StreamRecord<Long> number) throws Exception {
       SEEDING.set(requireNonNull(TEMPLATES.get()).of(number.getValue().intValue()));
       long now = requireNonNull(TEMPLATES.get()).warmed.time;
-      update(now, memory -> Lifetime.longest(now, WarmFleet.STEP));
+      update(now, memory -> SeriesTtl.longest(now, WarmFleet.STEP));
       SEEDED.incrementAndGet();
     }
 
     @Override
     protected void saveParts(M memory) throws Exception {
-      if (memory instanceof SeriesMemory) {
+      if (memory instanceof SeriesFeatureState) {
         MapState<Long, History.Chunk> stored = getPartitionedState(FeatureOperator.history());
         long newest = requireNonNull(TEMPLATES.get()).warmed.time / WarmFleet.STEP / 256;
         for (long number = newest - 20; number <= newest; number++) {

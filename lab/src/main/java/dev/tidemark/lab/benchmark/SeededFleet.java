@@ -2,9 +2,9 @@ package dev.tidemark.lab.benchmark;
 
 import dev.tidemark.cli.kafka.TopicAdmin;
 import dev.tidemark.cli.local.LocalKafka;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.series.Point;
+import dev.tidemark.models.series.Measurement;
 import dev.tidemark.models.series.Sample;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,18 +47,18 @@ public final class SeededFleet implements AutoCloseable {
   /** Makes an input topic, and returns the settings that read it. */
   Settings withInput(String topic) {
     try (TopicAdmin topics = new TopicAdmin(settings)) {
-      topics.create(topic, settings.get(Keys.PARALLELISM));
+      topics.create(topic, settings.get(Options.PARALLELISM));
     }
-    return settings.with(Keys.INPUT_TOPIC.of(settings.inputs().get(0)).key(), topic);
+    return settings.with(Options.INPUT_TOPIC.of(settings.inputs().get(0)).key(), topic);
   }
 
   /** The steps that follow the history, each as the points of the series by their numbers. */
-  List<IntFunction<Point>> nextSteps(int steps) {
+  List<IntFunction<Measurement>> nextSteps(int steps) {
     long start = templates.warmed.time;
-    List<IntFunction<Point>> next = new ArrayList<>();
+    List<IntFunction<Measurement>> next = new ArrayList<>();
     for (int step = 0; step < steps; step++) {
       List<Sample> samples = templates.warmed.next();
-      next.add(number -> samples.get(number % StateFixtures.SERIES).point());
+      next.add(number -> samples.get(number % StateFixtures.SERIES).measurement());
     }
     templates.warmed.time = start;
     return next;

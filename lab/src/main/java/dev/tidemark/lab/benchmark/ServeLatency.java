@@ -4,16 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.results.Section;
-import dev.tidemark.cli.serve.LiveState;
-import dev.tidemark.cli.serve.Server;
+import dev.tidemark.cli.server.LiveState;
+import dev.tidemark.cli.server.Server;
 import dev.tidemark.cli.terminal.BackgroundTask;
-import dev.tidemark.cli.terminal.Failure;
+import dev.tidemark.cli.terminal.CommandFailure;
 import dev.tidemark.job.records.ForecastRecord;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.operators.outlet.Outgoing;
-import dev.tidemark.operators.outlet.Output;
+import dev.tidemark.operators.records.OutputRecord;
+import dev.tidemark.operators.records.OutputTopic;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -66,11 +65,11 @@ public final class ServeLatency {
       figures
           .put("pools", POOLS)
           .put("scrapes", scrapes.get())
-          .put("scrapeBytes", scrapeBytes.get());
-      Section.put(figures, "quietMedianMillis", quiet[REQUESTS / 2]);
-      Section.put(figures, "medianMillis", loaded[REQUESTS / 2]);
-      Section.put(figures, "p99Millis", loaded[REQUESTS * 99 / 100]);
-      Section.put(figures, "slowestMillis", loaded[REQUESTS - 1]);
+          .put("scrapeBytes", scrapeBytes.get())
+          .put("quietMedianMillis", quiet[REQUESTS / 2])
+          .put("medianMillis", loaded[REQUESTS / 2])
+          .put("p99Millis", loaded[REQUESTS * 99 / 100])
+          .put("slowestMillis", loaded[REQUESTS - 1]);
     } finally {
       IOUtils.closeAll(load);
     }
@@ -87,7 +86,7 @@ public final class ServeLatency {
               .put("time", now.toString());
       accept(
           state,
-          Output.DECISIONS,
+          OutputTopic.DECISIONS,
           record
               .deepCopy()
               .put("validUntil", now.plusSeconds(3600).toString())
@@ -97,18 +96,19 @@ public final class ServeLatency {
         ObjectNode point =
             record.withArrayProperty("forecast").addObject().put("horizon", horizon.toString());
         settings
-            .get(Keys.QUANTILES)
+            .get(Options.QUANTILES)
             .forEach(level -> point.put(ForecastRecord.field(level), 1.234 + level));
       }
       List.of("cpu", "memory")
-          .forEach(resource -> accept(state, Output.FORECASTS, record.put("resource", resource)));
+          .forEach(
+              resource -> accept(state, OutputTopic.FORECASTS, record.put("resource", resource)));
     }
     state.markReady();
     return state;
   }
 
-  private static void accept(LiveState state, Output output, ObjectNode record) {
-    state.accept(new Outgoing(output, "", record.toString().getBytes(UTF_8)));
+  private static void accept(LiveState state, OutputTopic output, ObjectNode record) {
+    state.accept(new OutputRecord(output, "", record.toString().getBytes(UTF_8)));
   }
 
   private void scrapeForEver(URI address) throws IOException, InterruptedException {
@@ -140,7 +140,7 @@ public final class ServeLatency {
               .statusCode();
       millis[i] = (System.nanoTime() - began) / 1e6;
       if (status != 200) {
-        throw new Failure("serve answered " + status + ".");
+        throw new CommandFailure("serve answered " + status + ".");
       }
       Thread.sleep(5);
     }

@@ -1,25 +1,24 @@
 package dev.tidemark.lab.benchmark;
 
-import dev.tidemark.models.anomaly.Watch;
-import dev.tidemark.models.calibration.Calibrator;
-import dev.tidemark.models.features.History;
-import dev.tidemark.models.features.SeriesMemory;
-import dev.tidemark.models.learning.Cohort;
-import dev.tidemark.models.network.Adam;
-import dev.tidemark.models.network.Example;
+import dev.tidemark.models.anomaly.SeriesMonitor;
+import dev.tidemark.models.forecast.calibration.Calibrator;
+import dev.tidemark.models.forecast.features.History;
+import dev.tidemark.models.forecast.features.SeriesFeatureState;
+import dev.tidemark.models.forecast.learning.CohortLearner;
+import dev.tidemark.models.forecast.network.AdamState;
+import dev.tidemark.models.forecast.network.TrainingExample;
 import dev.tidemark.models.series.Resampler;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.storage.Lists;
-import dev.tidemark.models.storage.Shelf;
-import dev.tidemark.operators.anomaly.WatchOperator;
+import dev.tidemark.models.storage.Codecs;
+import dev.tidemark.models.storage.IndexedStore;
+import dev.tidemark.operators.state.MonitorState;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.commons.io.function.Uncheck;
 
 /** The stored state of a few series after four weeks, as the job would write it. */
 public final class StateFixtures {
@@ -41,15 +40,15 @@ public final class StateFixtures {
   record Template(
       byte[] resampler,
       byte[] memory,
-      Shelf<History.Chunk> chunks,
+      IndexedStore<History.Chunk> chunks,
       long chunkBytes,
       byte[] calibrator,
       byte[] watch) {}
 
   private Template template(int series) {
     SeriesKey key = WarmFleet.key(series);
-    SeriesMemory memory = warmed.pipeline.stateOf(key, SeriesMemory.class);
-    Shelf<History.Chunk> chunks = Shelf.inMemory();
+    SeriesFeatureState memory = warmed.pipeline.stateOf(key, SeriesFeatureState.class);
+    IndexedStore<History.Chunk> chunks = IndexedStore.inMemory();
     memory.history().save(chunks);
     long newest = warmed.time / WarmFleet.STEP / 256;
     long chunkBytes =
@@ -60,13 +59,13 @@ public final class StateFixtures {
             .sum();
     return new Template(
         bytes(warmed.pipeline.stateOf(key, Resampler.class), Resampler::write),
-        bytes(memory, SeriesMemory::write),
+        bytes(memory, SeriesFeatureState::write),
         chunks,
         chunkBytes,
         bytes(warmed.pipeline.stateOf(key, Calibrator.class), Calibrator::write),
         bytes(
-            new WatchOperator.Armed(warmed.pipeline.stateOf(key, Watch.class)),
-            WatchOperator.Armed::write));
+            new MonitorState(warmed.pipeline.stateOf(key, SeriesMonitor.class)),
+            MonitorState::write));
   }
 
   Template of(int series) {
@@ -77,12 +76,12 @@ public final class StateFixtures {
   public double bytesPerSeries() {
     return templates.stream()
         .mapToLong(
-            own ->
-                own.resampler.length
-                    + own.memory.length
-                    + own.chunkBytes
-                    + own.calibrator.length
-                    + own.watch.length)
+            stored ->
+                stored.resampler.length
+                    + stored.memory.length
+                    + stored.chunkBytes
+                    + stored.calibrator.length
+                    + stored.watch.length)
         .average()
         .orElseThrow();
   }
@@ -93,24 +92,20 @@ public final class StateFixtures {
   }
 
   private long measureCohort() {
-    return bytes(warmed.cohort, Cohort::write).length
+    return bytes(warmed.cohort, CohortLearner::write).length
         + warmed.cohort.parts().values().stream()
-            .mapToLong(part -> bytes(part, Adam::write).length)
+            .mapToLong(part -> bytes(part, AdamState::write).length)
             .sum()
         + LongStream.range(0, MOST_EXAMPLES)
             .mapToObj(warmed.examples::get)
             .filter(Objects::nonNull)
-            .mapToLong(example -> bytes(example, Example::write).length)
+            .mapToLong(example -> bytes(example, TrainingExample::write).length)
             .sum();
   }
 
-  private static <T> byte[] bytes(T value, Lists.Encoding<T> encoding) {
+  private static <T> byte[] bytes(T value, Codecs.Encoding<T> encoding) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try {
-      encoding.write(value, new DataOutputStream(bytes));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Uncheck.run(() -> encoding.write(value, new DataOutputStream(bytes)));
     return bytes.toByteArray();
   }
 }

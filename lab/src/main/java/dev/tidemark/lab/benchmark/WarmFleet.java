@@ -1,17 +1,17 @@
 package dev.tidemark.lab.benchmark;
 
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.learning.Cohort;
-import dev.tidemark.models.network.Example;
-import dev.tidemark.models.network.Model;
+import dev.tidemark.models.forecast.learning.CohortLearner;
+import dev.tidemark.models.forecast.network.Model;
+import dev.tidemark.models.forecast.network.TrainingExample;
+import dev.tidemark.models.pipeline.InMemoryPipeline;
 import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
-import dev.tidemark.models.simulation.InMemoryPipeline;
-import dev.tidemark.models.storage.Shelf;
-import dev.tidemark.models.workload.Archetype;
-import dev.tidemark.models.workload.Workload;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.models.series.synthetic.Archetype;
+import dev.tidemark.models.series.synthetic.Workload;
+import dev.tidemark.models.storage.IndexedStore;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +25,8 @@ public final class WarmFleet {
   static final long STEP = 300_000;
   static final long START = Instant.parse("2025-03-03T00:00:00Z").toEpochMilli();
 
-  final Cohort cohort = new Cohort();
-  final Shelf<Example> examples = Shelf.inMemory();
+  final CohortLearner cohort = new CohortLearner();
+  final IndexedStore<TrainingExample> examples = IndexedStore.inMemory();
   final InMemoryPipeline pipeline =
       new InMemoryPipeline(
           new Settings(Map.of()).pipeline(),
@@ -58,7 +58,8 @@ public final class WarmFleet {
             .mapToObj(
                 i -> {
                   double value = workloads.get(i).next(time, STEP);
-                  return Sample.of(key(i), time, Double.isNaN(value) ? 1 : value, Traits.NONE);
+                  return Sample.of(
+                      key(i), time, Double.isNaN(value) ? 1 : value, SeriesMetadata.NONE);
                 })
             .toList();
     time += STEP;
@@ -67,6 +68,6 @@ public final class WarmFleet {
 
   /** Returns how many anomaly records the step has. */
   long advance(List<Sample> samples) {
-    return pipeline.advance(samples.get(0).point().time(), samples).anomalies().size();
+    return pipeline.advance(samples.get(0).measurement().time(), samples).anomalies().size();
   }
 }

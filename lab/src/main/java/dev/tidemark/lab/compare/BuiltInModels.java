@@ -2,18 +2,18 @@ package dev.tidemark.lab.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.models.features.Anchors;
-import dev.tidemark.models.features.Outlook;
-import dev.tidemark.models.learning.Cohort;
-import dev.tidemark.models.network.Example;
-import dev.tidemark.models.network.Model;
-import dev.tidemark.models.numeric.Curves;
+import dev.tidemark.models.forecast.features.Anchors;
+import dev.tidemark.models.forecast.features.HorizonFeatures;
+import dev.tidemark.models.forecast.learning.CohortLearner;
+import dev.tidemark.models.forecast.network.Model;
+import dev.tidemark.models.forecast.network.TrainingExample;
+import dev.tidemark.models.numeric.QuantileGrid;
+import dev.tidemark.models.pipeline.InMemoryPipeline;
 import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.models.simulation.InMemoryPipeline;
-import dev.tidemark.models.storage.Shelf;
+import dev.tidemark.models.storage.IndexedStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,18 +29,18 @@ public final class BuiltInModels {
                 guess(
                     split,
                     target
-                        .outlook()
+                        .atHorizon()
                         .unscale(
                             target.features().last(),
-                            target.outlook().anchors(),
-                            Outlook.curveStart(Anchors.NAIVE))))
+                            target.atHorizon().anchors(),
+                            HorizonFeatures.curveStart(Anchors.NAIVE))))
         .toList();
   }
 
   /** It runs as in the job, but its network stops learning at the cut, like the others'. */
   public static List<BenchmarkModel.QuantileForecast> tidemark(Split split) {
-    Cohort cohort = new Cohort();
-    Shelf<Example> examples = Shelf.inMemory();
+    CohortLearner cohort = new CohortLearner();
+    IndexedStore<TrainingExample> examples = IndexedStore.inMemory();
     PipelineConfig config = split.settings().pipeline();
     InMemoryPipeline pipeline =
         new InMemoryPipeline(
@@ -51,7 +51,7 @@ public final class BuiltInModels {
     Map<List<Object>, float[]> curves = new HashMap<>();
     split.test().forEach(target -> curves.put(key(target.reading()), new float[0]));
     for (List<Sample> step : split.steps()) {
-      if (step.get(0).point().time() >= split.cut()) {
+      if (step.get(0).measurement().time() >= split.cut()) {
         cohort.stopLearning();
       }
       pipeline
@@ -71,9 +71,9 @@ public final class BuiltInModels {
 
   private static BenchmarkModel.QuantileForecast guess(Split split, float[] curve) {
     return new BenchmarkModel.QuantileForecast(
-        curve[Curves.P50],
+        curve[QuantileGrid.P50],
         split.levels().stream()
-            .mapToDouble(level -> Curves.at(curve, Curves.probit(level)))
+            .mapToDouble(level -> QuantileGrid.at(curve, QuantileGrid.probit(level)))
             .toArray());
   }
 }

@@ -1,14 +1,14 @@
 package dev.tidemark.lab.compare;
 
-import dev.tidemark.cli.files.PreResampler;
-import dev.tidemark.cli.files.SampleTable;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.cli.inputs.files.PreResampler;
+import dev.tidemark.cli.inputs.files.SampleTable;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.models.features.FeatureSet;
-import dev.tidemark.models.features.Features;
-import dev.tidemark.models.features.SeriesMemory;
-import dev.tidemark.models.features.ThesisInputs;
-import dev.tidemark.models.features.Timeline;
+import dev.tidemark.models.forecast.features.FeatureSet;
+import dev.tidemark.models.forecast.features.Features;
+import dev.tidemark.models.forecast.features.SeriesFeatureState;
+import dev.tidemark.models.forecast.features.StepClock;
+import dev.tidemark.models.racann.RacannFeatures;
 import dev.tidemark.models.series.Hashes;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Resampler;
@@ -16,13 +16,11 @@ import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * The targets of one resource and horizon: the first four fifths of the time to learn from, and the
@@ -40,30 +38,30 @@ public record Split(
     Settings settings) {
   /** Samples evenly, by seeded hash, to at most about so many targets. */
   public static Split of(List<List<Sample>> steps, int horizon, int most, Settings settings) {
-    long length = settings.get(Keys.STEP).toMillis();
-    long first = steps.get(0).get(0).point().time() / length;
+    long length = settings.get(Options.STEP).toMillis();
+    long first = steps.get(0).get(0).measurement().time() / length;
     long cut =
-        (first + (steps.get(steps.size() - 1).get(0).point().time() / length - first) * 4 / 5)
+        (first + (steps.get(steps.size() - 1).get(0).measurement().time() / length - first) * 4 / 5)
             * length;
     long samples = steps.stream().mapToLong(List::size).sum();
-    Timeline timeline = new Timeline(length, settings.get(Keys.ZONE));
+    StepClock clock = new StepClock(length, settings.get(Options.ZONE));
     Map<SeriesKey, SeriesReplay> replays = new TreeMap<>();
     for (List<Sample> step : steps) {
-      long time = step.get(0).point().time() / length * length;
+      long time = step.get(0).measurement().time() / length * length;
       // Of the judged fifth as many are kept as of the rest.
       long oneIn = 1 + samples * (time < cut ? 4 : 1) / 5 / most;
       step.stream()
           .collect(
               Collectors.groupingBy(
                   Sample::series,
-                  Collectors.mapping(Sample::point, Collectors.toCollection(ArrayList::new))))
+                  Collectors.mapping(Sample::measurement, Collectors.toCollection(ArrayList::new))))
           .forEach(
-              (series, points) -> {
+              (series, measurements) -> {
                 SeriesReplay replay = replays.computeIfAbsent(series, unused -> new SeriesReplay());
                 replay
                     .resampler
-                    .close(series, time, length, points)
-                    .ifPresent(reading -> replay.add(reading, timeline, horizon, oneIn));
+                    .close(series, time, length, measurements)
+                    .ifPresent(reading -> replay.add(reading, clock, horizon, oneIn));
               });
     }
     List<Target> all = replays.values().stream().flatMap(replay -> replay.done.stream()).toList();
@@ -77,16 +75,16 @@ public record Split(
   }
 
   public List<Double> levels() {
-    return settings.get(Keys.QUANTILES);
+    return settings.get(Options.QUANTILES);
   }
 
   private static final class SeriesReplay {
     final Resampler resampler = new Resampler();
-    final SeriesMemory memory = new SeriesMemory();
+    final SeriesFeatureState memory = new SeriesFeatureState();
     final NavigableMap<Long, Target> waiting = new TreeMap<>();
     final List<Target> done = new ArrayList<>();
 
-    void add(Reading reading, Timeline timeline, int horizon, long oneIn) {
+    void add(Reading reading, StepClock clock, int horizon, long oneIn) {
       float value = (float) reading.value();
       waiting.computeIfPresent(
           reading.step() - 1,
@@ -104,17 +102,17 @@ public record Split(
             new Target(due.reading(), due.features(), due.lookback(), horizon, value, due.next()));
       }
       waiting.headMap(reading.step() - horizon, true).clear();
-      memory.observe(timeline, reading, new int[] {horizon});
+      memory.observe(clock, reading, new int[] {horizon});
       if (Math.floorMod(Hashes.mix(reading.step(), reading.series().name().hashCode()), oneIn)
           == 0) {
-        Features features = FeatureSet.SHIPPED.of(timeline, memory);
-        if (!features.standing().warmingUp() && !features.standing().constant()) {
+        Features features = FeatureSet.SHIPPED.of(clock, memory);
+        if (!features.flags().warmingUp() && !features.flags().constant()) {
           waiting.put(
               reading.step(),
               new Target(
                   reading,
                   features,
-                  ThesisInputs.lookback(memory, timeline, reading, horizon),
+                  RacannFeatures.lookback(memory, clock, reading, horizon),
                   horizon,
                   Float.NaN,
                   Float.NaN));
@@ -125,19 +123,16 @@ public record Split(
 
   /** For each resource, the samples of each step that has any. */
   public static Map<String, List<List<Sample>>> byResource(SampleTable raw, Duration step) {
-    SampleTable table = PreResampler.plain(raw, step);
-    Map<String, Map<Long, List<Sample>>> steps = new TreeMap<>();
-    IntStream.range(0, table.size())
-        .mapToObj(table::sample)
-        .forEach(
-            sample ->
-                steps
-                    .computeIfAbsent(sample.series().resource(), unused -> new LinkedHashMap<>())
-                    .computeIfAbsent(
-                        sample.point().time() / step.toMillis(), unused -> new ArrayList<>())
-                    .add(sample));
-    Map<String, List<List<Sample>>> lists = new TreeMap<>();
-    steps.forEach((resource, own) -> lists.put(resource, List.copyOf(own.values())));
-    return lists;
+    return PreResampler.plain(raw, step)
+        .steps(step)
+        .flatMap(
+            samples ->
+                samples.stream()
+                    .collect(Collectors.groupingBy(sample -> sample.series().resource()))
+                    .values()
+                    .stream())
+        .collect(
+            Collectors.groupingBy(
+                samples -> samples.get(0).series().resource(), TreeMap::new, Collectors.toList()));
   }
 }

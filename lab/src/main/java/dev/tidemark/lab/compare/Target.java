@@ -1,9 +1,9 @@
 package dev.tidemark.lab.compare;
 
-import dev.tidemark.models.features.Features;
-import dev.tidemark.models.features.Lookback;
-import dev.tidemark.models.features.Outlook;
-import dev.tidemark.models.series.Context;
+import dev.tidemark.models.forecast.features.Features;
+import dev.tidemark.models.forecast.features.HorizonFeatures;
+import dev.tidemark.models.racann.RacannWindow;
+import dev.tidemark.models.series.CalendarContext;
 import dev.tidemark.models.series.Reading;
 import org.apache.commons.lang3.ArrayUtils;
 import org.hipparchus.util.FastMath;
@@ -17,29 +17,34 @@ import org.hipparchus.util.FastMath;
  * @param next the value of the very next step, which a recursive model learns
  */
 public record Target(
-    Reading reading, Features features, Lookback lookback, int horizon, float actual, float next) {
-  public Context context() {
+    Reading reading,
+    Features features,
+    RacannWindow lookback,
+    int horizon,
+    float actual,
+    float next) {
+  public CalendarContext context() {
     return features.context();
   }
 
-  public Outlook outlook() {
-    return features.outlooks().get(0);
+  public HorizonFeatures atHorizon() {
+    return features.byHorizon().get(0);
   }
 
   /** The default model's inputs, which are free of the series' unit. */
   public float[] inputs() {
-    return ArrayUtils.addAll(features.inputs(), outlook().inputs());
+    return ArrayUtils.addAll(features.inputs(), atHorizon().inputs());
   }
 
   /**
    * The change to be forecast, on a scale that tames bursts. Quantiles carry over from it exactly.
    */
   public float change() {
-    return (float) FastMath.asinh((actual - features.last()) / outlook().scale());
+    return (float) FastMath.asinh((actual - features.last()) / atHorizon().scale());
   }
 
   /** The value that a {@link #change} stands for. */
   public double valueOf(double change) {
-    return features.last() + outlook().scale() * Math.sinh(Math.max(-20, Math.min(20, change)));
+    return features.last() + atHorizon().scale() * Math.sinh(Math.max(-20, Math.min(20, change)));
   }
 }

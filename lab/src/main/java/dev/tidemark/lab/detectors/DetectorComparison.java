@@ -4,25 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tidemark.cli.csv.DelimitedFile;
-import dev.tidemark.cli.csv.ParseOptions;
-import dev.tidemark.cli.csv.TextFiles;
-import dev.tidemark.cli.results.Section;
+import dev.tidemark.cli.backtest.results.SummarySection;
+import dev.tidemark.cli.inputs.csv.DelimitedFile;
+import dev.tidemark.cli.inputs.csv.ParseOptions;
+import dev.tidemark.cli.inputs.csv.TextFiles;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Table;
 import dev.tidemark.job.graph.InMemoryJob;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.models.anomaly.Anomaly;
-import dev.tidemark.models.anomaly.Watch;
+import dev.tidemark.models.anomaly.SeriesMonitor;
+import dev.tidemark.models.pipeline.InMemoryPipeline;
 import dev.tidemark.models.pipeline.PipelineConfig;
+import dev.tidemark.models.series.DisplayFormat;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Words;
-import dev.tidemark.models.simulation.InMemoryPipeline;
-import dev.tidemark.operators.intake.Intake;
+import dev.tidemark.operators.records.InputRecord;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /** Tidemark's detector and the baselines, on labelled anomalies. */
-public final class DetectorComparison implements Section {
+public final class DetectorComparison implements SummarySection {
   /** Each baseline gets, with hindsight, the best of these. */
   private static final double[] THRESHOLDS = {2, 2.5, 3, 3.5, 4, 5, 6, 8, 10, 14, 20};
 
@@ -52,7 +52,7 @@ public final class DetectorComparison implements Section {
   /** Reads the labels: a CSV file with the columns entity, start and end. */
   public DetectorComparison(Path labels, ParseOptions dialect, Settings settings) {
     this.settings = settings;
-    long step = settings.get(Keys.STEP).toMillis();
+    long step = settings.get(Options.STEP).toMillis();
     String start = TextFiles.start(labels);
     DelimitedFile sheet =
         DelimitedFile.find(
@@ -76,16 +76,18 @@ public final class DetectorComparison implements Section {
                         row.time(sheet.column("start")) / step,
                         row.time(sheet.column("end")) / step)),
         refused -> {
-          throw new UserError(refused.origin() + ": " + ((Intake.Rejected) refused).reason());
+          throw new UserError(refused.origin() + ": " + ((InputRecord.Rejected) refused).reason());
         });
-    windows.values().forEach(own -> own.sort(Comparator.comparingLong(NabScorer.Window::first)));
+    windows
+        .values()
+        .forEach(ofEntity -> ofEntity.sort(Comparator.comparingLong(NabScorer.Window::first)));
   }
 
   /** Runs Tidemark over one resource's steps. */
   public void watch(List<List<Sample>> steps) {
     PipelineConfig config = settings.pipeline();
     InMemoryPipeline pipeline = InMemoryJob.of(settings);
-    Map<SeriesKey, Watch> watches = new HashMap<>();
+    Map<SeriesKey, SeriesMonitor> monitors = new HashMap<>();
     steps.forEach(
         step ->
             pipeline
@@ -96,11 +98,11 @@ public final class DetectorComparison implements Section {
                       series
                           .computeIfAbsent(reading.series(), unused -> new ArrayList<>())
                           .add(reading);
-                      watches
-                          .computeIfAbsent(reading.series(), unused -> new Watch())
+                      monitors
+                          .computeIfAbsent(reading.series(), unused -> new SeriesMonitor())
                           .observe(
                               forecast,
-                              config.vigilance(),
+                              config.anomalies(),
                               config.exclusions(),
                               config.zone(),
                               anomaly -> {
@@ -168,15 +170,14 @@ public final class DetectorComparison implements Section {
   public void print(Console console) {
     console.result(
         "NAB's standard score. Each baseline has the threshold that suits these labels best.");
-    Table table = new Table(List.of("detector", "score", "windows found", "false alarms"));
+    Table table = new Table("detector", "score", "windows found", "false alarms");
     results.forEach(
         (name, result) ->
             table.add(
-                List.of(
-                    name,
-                    Words.number(result.score()),
-                    String.valueOf(result.found()),
-                    String.valueOf(result.falseAlarms()))));
+                name,
+                DisplayFormat.number(result.score()),
+                String.valueOf(result.found()),
+                String.valueOf(result.falseAlarms())));
     table.print(console);
   }
 
@@ -185,12 +186,10 @@ public final class DetectorComparison implements Section {
     ArrayNode list = summary.putArray("detectors");
     results.forEach(
         (name, result) ->
-            Section.put(
-                list.addObject()
-                    .put("detector", name)
-                    .put("found", result.found())
-                    .put("falseAlarms", result.falseAlarms()),
-                "score",
-                result.score()));
+            list.addObject()
+                .put("detector", name)
+                .put("found", result.found())
+                .put("falseAlarms", result.falseAlarms())
+                .put("score", result.score()));
   }
 }

@@ -3,7 +3,7 @@ package dev.tidemark.lab.dezhabad;
 import dev.tidemark.lab.compare.BenchmarkModel;
 import dev.tidemark.lab.compare.Split;
 import dev.tidemark.lab.compare.Target;
-import dev.tidemark.models.numeric.Curves;
+import dev.tidemark.models.numeric.QuantileGrid;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -32,7 +32,8 @@ public final class LeastSquares implements BenchmarkModel {
                 split.train().stream()
                     .mapToDouble(target -> target.change() - mean.applyAsDouble(target))
                     .toArray()));
-    double[] probits = Arrays.stream(QuantileForecast.levels(split)).map(Curves::probit).toArray();
+    double[] probits =
+        Arrays.stream(QuantileForecast.levels(split)).map(QuantileGrid::probit).toArray();
     return split.test().stream()
         .map(
             target -> {

@@ -8,7 +8,6 @@ import org.nd4j.linalg.lossfunctions.ILossFunction;
 
 /** The pinball loss of one output for each level. Every label is the same actual value. */
 public final class PinballLoss implements ILossFunction {
-  private static final long serialVersionUID = 1;
 
   private final double[] levels;
 

@@ -1,10 +1,10 @@
 package dev.tidemark.lab.dezhabad;
 
-import dev.tidemark.job.racann.GraphEngine;
+import dev.tidemark.job.racann.Dl4jRacannBackend;
 import dev.tidemark.lab.compare.BenchmarkModel;
 import dev.tidemark.lab.compare.Split;
 import dev.tidemark.lab.compare.Target;
-import dev.tidemark.models.features.Outlook;
+import dev.tidemark.models.forecast.features.HorizonFeatures;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -48,7 +48,7 @@ public enum QuantileNetwork implements BenchmarkModel {
       network.setLearningRate(RATE * (1 - (double) update / updates));
       network.fit(
           inputs(batch),
-          GraphEngine.matrix(
+          Dl4jRacannBackend.matrix(
               batch.stream()
                   .map(
                       target -> {
@@ -91,7 +91,7 @@ public enum QuantileNetwork implements BenchmarkModel {
       layers.layer(
           new LastTimeStep(
               new org.deeplearning4j.nn.conf.layers.LSTM.Builder()
-                  .nIn(1 + Outlook.INPUTS)
+                  .nIn(1 + HorizonFeatures.INPUTS)
                   .nOut(UNITS)
                   .activation(Activation.TANH)
                   .build()));
@@ -112,19 +112,19 @@ public enum QuantileNetwork implements BenchmarkModel {
 
   private INDArray inputs(List<Target> batch) {
     if (this != LSTM) {
-      return GraphEngine.matrix(batch.stream().map(Target::inputs).toArray(float[][]::new));
+      return Dl4jRacannBackend.matrix(batch.stream().map(Target::inputs).toArray(float[][]::new));
     }
-    float[] values = new float[batch.size() * (1 + Outlook.INPUTS) * STEPS];
+    float[] values = new float[batch.size() * (1 + HorizonFeatures.INPUTS) * STEPS];
     int at = 0;
     for (Target target : batch) {
       for (int lag = STEPS - 1; lag >= 0; lag--) {
         values[at++] = target.features().inputs()[lag];
       }
-      for (float input : target.outlook().inputs()) {
+      for (float input : target.atHorizon().inputs()) {
         Arrays.fill(values, at, at + STEPS, input);
         at += STEPS;
       }
     }
-    return Nd4j.create(values, batch.size(), 1 + Outlook.INPUTS, STEPS);
+    return Nd4j.create(values, batch.size(), 1 + HorizonFeatures.INPUTS, STEPS);
   }
 }

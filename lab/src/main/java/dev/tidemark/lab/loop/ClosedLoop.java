@@ -1,17 +1,17 @@
 package dev.tidemark.lab.loop;
 
-import dev.tidemark.job.collectors.Mapping;
+import dev.tidemark.job.collectors.CollectorFormat;
 import dev.tidemark.job.collectors.Metric;
-import dev.tidemark.job.collectors.Producer;
+import dev.tidemark.job.collectors.MetricMapping;
 import dev.tidemark.job.graph.InMemoryJob;
-import dev.tidemark.job.settings.Keys;
-import dev.tidemark.job.settings.MappingKeys;
+import dev.tidemark.job.settings.MappingOptions;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.job.wire.BadRecord;
 import dev.tidemark.models.capacity.Decision;
+import dev.tidemark.models.pipeline.InMemoryPipeline;
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.models.simulation.InMemoryPipeline;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ public final class ClosedLoop {
    * @param reactiveTrigger whether the ScaledObject's second trigger is in force too
    */
   public ClosedLoop(Settings settings, int deliveryMinutes, boolean reactiveTrigger) {
-    if (settings.get(Keys.STEP).toMillis() % MINUTE != 0) {
+    if (settings.get(Options.STEP).toMillis() % MINUTE != 0) {
       throw new UserError("The loop is scraped once a minute, so its step must be whole minutes.");
     }
     this.settings = settings;
@@ -49,8 +49,9 @@ public final class ClosedLoop {
 
   public Trace run(Service service, int minutes) throws BadRecord {
     InMemoryPipeline pipeline = InMemoryJob.of(settings);
-    Mapping mapping = MappingKeys.mapping(settings, settings.inputs().get(0), Producer.PROMETHEUS);
-    long step = settings.get(Keys.STEP).toMinutes();
+    MetricMapping mapping =
+        MappingOptions.mapping(settings, settings.inputs().get(0), CollectorFormat.PROMETHEUS);
+    long step = settings.get(Options.STEP).toMinutes();
     Deployment deployment = new Deployment(service, minutes);
     Hpa hpa = new Hpa();
     NavigableMap<Integer, Integer> unitsByDelivery = new TreeMap<>();

@@ -1,7 +1,7 @@
 package dev.tidemark.lab.loop;
 
+import dev.tidemark.job.collectors.CollectorFormat;
 import dev.tidemark.job.collectors.Metric;
-import dev.tidemark.job.collectors.Producer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -89,6 +89,6 @@ final class Pod {
   private Metric metric(String name, Map<String, String> more, String time, double value) {
     Map<String, String> all = new HashMap<>(labels);
     all.putAll(more);
-    return Producer.prometheus(name, all, time, String.valueOf(value));
+    return CollectorFormat.prometheus(name, all, time, String.valueOf(value));
   }
 }

@@ -56,29 +56,6 @@ public final class Services {
                 }));
   }
 
-  /** One with a random mix of those traits. */
-  static Service random(long seed, int minutes) {
-    SplittableRandom random = new SplittableRandom(seed);
-    double low = random.nextDouble(2, 8);
-    Service service =
-        new Service(
-            "random" + seed,
-            dailyTraffic(
-                random, low, low * random.nextDouble(1.5, 3), random.nextDouble(0.01, 0.06)));
-    service.startUpMinutes = random.nextInt(1, 5);
-    service.startUpCores = random.nextDouble(0, 2.5);
-    service.idleCores = random.nextDouble(0, 0.3);
-    service.limitCores = List.of(1, 2, 4).get(random.nextInt(3));
-    service.memory = random.nextDouble(0.2, 1.3);
-    service.sendsStatus = random.nextInt(3) > 0;
-    service.rolloutAt = random.nextBoolean() ? random.nextInt(Service.DAY) : -1;
-    service.event(
-        random.nextInt(Service.DAY + 60, minutes - 120),
-        random.nextInt(20, 90),
-        List.of(0.05, 1.0, 2.0, 3.0).get(random.nextInt(4)));
-    return service;
-  }
-
   /**
    * A daily wave that peaks in the afternoon, with a slow drift and noise from minute to minute.
    */

@@ -1,11 +1,11 @@
 package dev.tidemark.lab.nelson;
 
-import dev.tidemark.job.racann.GraphEngine;
-import dev.tidemark.models.features.Lookback;
-import dev.tidemark.models.series.Context;
-import dev.tidemark.models.thesis.Assembly;
-import dev.tidemark.models.thesis.Engine;
-import dev.tidemark.models.thesis.Racann;
+import dev.tidemark.job.racann.Dl4jRacannBackend;
+import dev.tidemark.models.racann.Racann;
+import dev.tidemark.models.racann.RacannBackend;
+import dev.tidemark.models.racann.RacannWeights;
+import dev.tidemark.models.racann.RacannWindow;
+import dev.tidemark.models.series.CalendarContext;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -44,12 +44,13 @@ public enum ThesisArchitecture {
   record Batch(float[][] inputs, float[] labels) {}
 
   /** Trains a model for each of the batches' contexts, in their order. */
-  Map<Context, Function<float[][], float[]>> train(Map<Context, Batch> batches, int rounds) {
-    Map<Context, Function<float[][], float[]>> models = new LinkedHashMap<>();
+  Map<CalendarContext, Function<float[][], float[]>> train(
+      Map<CalendarContext, Batch> batches, int rounds) {
+    Map<CalendarContext, Function<float[][], float[]>> models = new LinkedHashMap<>();
     switch (this) {
       case TSS -> batches.forEach((context, batch) -> models.put(context, dense(1, batch, rounds)));
       case DNN -> {
-        Function<float[][], float[]> one =
+        Function<float[][], float[]> single =
             dense(
                 2,
                 new Batch(
@@ -60,33 +61,33 @@ public enum ThesisArchitecture {
                         .map(Batch::labels)
                         .reduce(new float[0], ArrayUtils::addAll)),
                 rounds);
-        batches.keySet().forEach(context -> models.put(context, one));
+        batches.keySet().forEach(context -> models.put(context, single));
       }
       case RACANN -> {
         Racann racann = new Racann();
-        Engine engine = new GraphEngine();
+        RacannBackend backend = new Dl4jRacannBackend();
         // The thesis trains each context once. Later ones then move the sub-networks under earlier
         // ones,
         // so any further epochs go round the contexts.
-        Map<Context, Engine.Momentum> momenta = new HashMap<>();
+        Map<CalendarContext, RacannBackend.Momentum> momenta = new HashMap<>();
         for (int done = 0; done < rounds; done += epochs) {
           int now = Math.min(epochs, rounds - done);
           batches.forEach(
               (context, batch) ->
                   momenta.put(
                       context,
-                      engine.fit(
+                      backend.fit(
                           racann.assemble(context),
                           batch.inputs,
                           batch.labels,
                           now,
-                          momenta.getOrDefault(context, Engine.Momentum.NONE))));
+                          momenta.getOrDefault(context, RacannBackend.Momentum.NONE))));
         }
         batches
             .keySet()
             .forEach(
                 context ->
-                    models.put(context, rows -> engine.predict(racann.assemble(context), rows)));
+                    models.put(context, rows -> backend.predict(racann.assemble(context), rows)));
       }
     }
     return models;
@@ -102,8 +103,8 @@ public enum ThesisArchitecture {
     for (int layer = 0; layer < hidden; layer++) {
       layers.layer(
           new DenseLayer.Builder()
-              .nIn(layer == 0 ? Lookback.INPUTS : Assembly.UNITS)
-              .nOut(Assembly.UNITS)
+              .nIn(layer == 0 ? RacannWindow.INPUTS : RacannWeights.UNITS)
+              .nOut(RacannWeights.UNITS)
               .activation(Activation.SIGMOID)
               .build());
     }
@@ -112,17 +113,17 @@ public enum ThesisArchitecture {
             layers
                 .layer(
                     new OutputLayer.Builder(LossFunctions.LossFunction.MSE)
-                        .nIn(Assembly.UNITS)
+                        .nIn(RacannWeights.UNITS)
                         .nOut(1)
                         .activation(Activation.IDENTITY)
                         .build())
                 .build());
     network.init();
-    INDArray inputs = GraphEngine.matrix(batch.inputs);
+    INDArray inputs = Dl4jRacannBackend.matrix(batch.inputs);
     INDArray labels = Nd4j.create(batch.labels, batch.labels.length, 1);
     for (int epoch = 0; epoch < rounds; epoch++) {
       network.fit(inputs, labels);
     }
-    return rows -> network.output(GraphEngine.matrix(rows)).data().asFloat();
+    return rows -> network.output(Dl4jRacannBackend.matrix(rows)).data().asFloat();
   }
 }

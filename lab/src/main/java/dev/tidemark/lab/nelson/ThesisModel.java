@@ -2,20 +2,20 @@ package dev.tidemark.lab.nelson;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.lab.compare.BenchmarkModel;
 import dev.tidemark.lab.compare.Split;
 import dev.tidemark.lab.compare.Target;
-import dev.tidemark.models.features.Lookback;
-import dev.tidemark.models.rules.Bank;
-import dev.tidemark.models.rules.Explanation;
-import dev.tidemark.models.rules.Factor;
-import dev.tidemark.models.rules.Survey;
-import dev.tidemark.models.rules.Vocabulary;
-import dev.tidemark.models.series.Context;
+import dev.tidemark.models.explain.Explanation;
+import dev.tidemark.models.explain.FeatureContribution;
+import dev.tidemark.models.explain.LinguisticVariable;
+import dev.tidemark.models.explain.RuleBank;
+import dev.tidemark.models.explain.RuleMiner;
+import dev.tidemark.models.racann.FiniteDifferenceAttribution;
+import dev.tidemark.models.racann.RacannWindow;
+import dev.tidemark.models.series.CalendarContext;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.thesis.Gradients;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -36,7 +36,7 @@ import java.util.stream.Collectors;
  * @param banks told of each context's explanations
  */
 public record ThesisModel(
-    ThesisArchitecture design, Variation variation, Optional<BiConsumer<String, Survey>> banks)
+    ThesisArchitecture design, Variation variation, Optional<BiConsumer<String, RuleMiner>> banks)
     implements BenchmarkModel {
   private static final int EXPLAINED = 500;
 
@@ -51,8 +51,8 @@ public record ThesisModel(
 
   @Override
   public List<QuantileForecast> run(Split split) {
-    ZoneId zone = split.settings().get(Keys.ZONE);
-    Map<Context, ThesisArchitecture.Batch> batches = new LinkedHashMap<>();
+    ZoneId zone = split.settings().get(Options.ZONE);
+    Map<CalendarContext, ThesisArchitecture.Batch> batches = new LinkedHashMap<>();
     byContext(split.train())
         .forEach(
             (context, targets) -> {
@@ -70,7 +70,7 @@ public record ThesisModel(
                           .toArray(float[][]::new),
                       labels));
             });
-    Map<Context, Function<float[][], float[]>> models =
+    Map<CalendarContext, Function<float[][], float[]>> models =
         design.train(batches, variation.epochs > 0 ? variation.epochs : design.epochs);
     banks.ifPresent(out -> explain(split, models, zone, out));
     Map<Reading, Double> fitted = predict(split.train(), models, zone);
@@ -81,8 +81,8 @@ public record ThesisModel(
                     target -> target.reading().series(),
                     Collectors.collectingAndThen(
                         Collectors.toList(),
-                        own ->
-                            own.stream()
+                        ofContext ->
+                            ofContext.stream()
                                 .mapToDouble(
                                     target ->
                                         target.actual()
@@ -94,39 +94,41 @@ public record ThesisModel(
         .map(
             target -> {
               double value = requireNonNull(values.get(target.reading()));
-              double[] own = errors.getOrDefault(target.reading().series(), new double[1]);
+              double[] ofContext = errors.getOrDefault(target.reading().series(), new double[1]);
               return new QuantileForecast(
                   value,
                   split.levels().stream()
-                      .mapToDouble(level -> value + own[(int) (level * own.length)])
+                      .mapToDouble(level -> value + ofContext[(int) (level * ofContext.length)])
                       .toArray());
             })
         .toList();
   }
 
-  private static Map<Context, List<Target>> byContext(List<Target> targets) {
+  private static Map<CalendarContext, List<Target>> byContext(List<Target> targets) {
     return targets.stream()
         .sorted(Comparator.comparingLong(target -> target.reading().time()))
         .collect(Collectors.groupingBy(Target::context, LinkedHashMap::new, Collectors.toList()));
   }
 
-  private float[] inputs(Lookback lookback, int horizon, ZoneId zone) {
+  private float[] inputs(RacannWindow lookback, int horizon, ZoneId zone) {
     float[] inputs = lookback.inputs(horizon, zone);
     for (int input = 0; input < inputs.length; input++) {
-      inputs[input] = variation.without.contains(Lookback.row(input)) ? 0 : inputs[input];
+      inputs[input] = variation.without.contains(RacannWindow.row(input)) ? 0 : inputs[input];
     }
     return inputs;
   }
 
   private Map<Reading, Double> predict(
-      List<Target> targets, Map<Context, Function<float[][], float[]>> models, ZoneId zone) {
+      List<Target> targets,
+      Map<CalendarContext, Function<float[][], float[]>> models,
+      ZoneId zone) {
     Map<Reading, Double> values = new HashMap<>();
     byContext(targets)
         .forEach(
-            (context, own) -> {
+            (context, ofContext) -> {
               // A context that training never met borrows the model of its weekday, or else the
               // latest.
-              Context nearest =
+              CalendarContext nearest =
                   models.containsKey(context)
                       ? context
                       : models.keySet().stream()
@@ -137,8 +139,9 @@ public record ThesisModel(
                                       ? best
                                       : next)
                           .orElseThrow();
-              int horizon = own.get(0).horizon();
-              Lookback[] pasts = own.stream().map(Target::lookback).toArray(Lookback[]::new);
+              int horizon = ofContext.get(0).horizon();
+              RacannWindow[] pasts =
+                  ofContext.stream().map(Target::lookback).toArray(RacannWindow[]::new);
               for (int round = 0; round < (variation.recursive ? horizon : 1); round++) {
                 float[] shares =
                     requireNonNull(models.get(nearest))
@@ -149,7 +152,8 @@ public record ThesisModel(
                 Arrays.setAll(pasts, i -> pasts[i].then(shares[i]));
               }
               for (int i = 0; i < pasts.length; i++) {
-                values.put(own.get(i).reading(), (double) pasts[i].values()[0] * pasts[i].whole());
+                values.put(
+                    ofContext.get(i).reading(), (double) pasts[i].values()[0] * pasts[i].whole());
               }
             });
     return values;
@@ -157,32 +161,37 @@ public record ThesisModel(
 
   private void explain(
       Split split,
-      Map<Context, Function<float[][], float[]>> models,
+      Map<CalendarContext, Function<float[][], float[]>> models,
       ZoneId zone,
-      BiConsumer<String, Survey> out) {
-    Map<String, Survey> surveys = new LinkedHashMap<>();
+      BiConsumer<String, RuleMiner> out) {
+    Map<String, RuleMiner> surveys = new LinkedHashMap<>();
     byContext(split.train())
         .forEach(
-            (context, own) -> {
-              String resource = own.get(0).reading().series().resource();
-              Survey survey =
+            (context, ofContext) -> {
+              String resource = ofContext.get(0).reading().series().resource();
+              RuleMiner miner =
                   surveys.computeIfAbsent(
-                      design == ThesisArchitecture.DNN ? resource : Bank.id(resource, context),
-                      unused -> new Survey());
-              for (int i = 0; i < own.size(); i += 1 + own.size() / EXPLAINED) {
-                Factor daytime = Factor.daytime(own.get(i).reading().time(), zone);
+                      design == ThesisArchitecture.DNN ? resource : RuleBank.id(resource, context),
+                      unused -> new RuleMiner());
+              for (int i = 0; i < ofContext.size(); i += 1 + ofContext.size() / EXPLAINED) {
+                FeatureContribution daytime =
+                    FeatureContribution.daytime(ofContext.get(i).reading().time(), zone);
                 Explanation explanation =
-                    Gradients.explain(
-                            inputs(own.get(i).lookback(), own.get(i).horizon(), zone),
+                    FiniteDifferenceAttribution.explain(
+                            inputs(ofContext.get(i).lookback(), ofContext.get(i).horizon(), zone),
                             requireNonNull(models.get(context)))
                         .with(daytime);
                 float week = (context.weekday().getValue() - 1 + daytime.level()) / 7;
-                survey.add(
+                miner.add(
                     design != ThesisArchitecture.DNN
                         ? explanation
                         : explanation
-                            .with(new Factor("weekday", Vocabulary.WEEKDAY, Float.NaN, week))
-                            .with(new Factor("week-time", Vocabulary.WEEK_TIME, Float.NaN, week)));
+                            .with(
+                                new FeatureContribution(
+                                    "weekday", LinguisticVariable.WEEKDAY, Float.NaN, week))
+                            .with(
+                                new FeatureContribution(
+                                    "week-time", LinguisticVariable.WEEK_TIME, Float.NaN, week)));
               }
             });
     surveys.forEach(out);

@@ -1,12 +1,12 @@
 package dev.tidemark.lab.prior;
 
-import dev.tidemark.models.features.FeatureSet;
-import dev.tidemark.models.network.Adam;
-import dev.tidemark.models.network.Example;
-import dev.tidemark.models.network.Hyperparameters;
-import dev.tidemark.models.network.Network;
-import dev.tidemark.models.network.Weights;
-import dev.tidemark.models.network.Workspace;
+import dev.tidemark.models.forecast.features.FeatureSet;
+import dev.tidemark.models.forecast.network.AdamState;
+import dev.tidemark.models.forecast.network.Hyperparameters;
+import dev.tidemark.models.forecast.network.Network;
+import dev.tidemark.models.forecast.network.TrainingExample;
+import dev.tidemark.models.forecast.network.Weights;
+import dev.tidemark.models.forecast.network.Workspace;
 import dev.tidemark.models.series.Hashes;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,10 +37,10 @@ public final class Pretraining {
   private static final int ROUNDS_KEPT = 6;
 
   public static Weights train(Hyperparameters sizes, int updates, long seed, Runnable onUpdate) {
-    Adam adam = new Adam(Network.untrained(seed, FeatureSet.SHIPPED.layout(), sizes));
+    AdamState adam = new AdamState(Network.untrained(seed, FeatureSet.SHIPPED.layout(), sizes));
     Weights zeros = adam.weights().zeros();
     Network network = new Network(adam.weights(), Map.of());
-    List<List<Example>> rounds = new ArrayList<>();
+    List<List<TrainingExample>> rounds = new ArrayList<>();
     for (int update = 0; update < updates; update++) {
       if (update % UPDATES_PER_ROUND == 0) {
         rounds.add(
@@ -66,7 +66,7 @@ public final class Pretraining {
     return adam.average();
   }
 
-  private static List<Example> draw(List<List<Example>> rounds, long seed) {
+  private static List<TrainingExample> draw(List<List<TrainingExample>> rounds, long seed) {
     Random random = new Random(seed);
     return Stream.generate(() -> rounds.get(random.nextInt(rounds.size())))
         .limit(SLICE)

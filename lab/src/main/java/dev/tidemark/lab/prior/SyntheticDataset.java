@@ -1,13 +1,13 @@
 package dev.tidemark.lab.prior;
 
-import dev.tidemark.models.features.FeatureSet;
-import dev.tidemark.models.features.SeriesMemory;
-import dev.tidemark.models.features.Timeline;
-import dev.tidemark.models.network.Example;
+import dev.tidemark.models.forecast.features.FeatureSet;
+import dev.tidemark.models.forecast.features.SeriesFeatureState;
+import dev.tidemark.models.forecast.features.StepClock;
+import dev.tidemark.models.forecast.network.TrainingExample;
 import dev.tidemark.models.series.Hashes;
-import dev.tidemark.models.series.Kind;
-import dev.tidemark.models.workload.Archetype;
-import dev.tidemark.models.workload.Workload;
+import dev.tidemark.models.series.SeriesKind;
+import dev.tidemark.models.series.synthetic.Archetype;
+import dev.tidemark.models.series.synthetic.Workload;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -57,7 +57,7 @@ final class SyntheticDataset {
     };
   }
 
-  static List<Example> generate(int series, long seed) {
+  static List<TrainingExample> generate(int series, long seed) {
     return IntStream.range(0, series)
         .parallel()
         .mapToObj(i -> examples(Hashes.mix(seed, i)))
@@ -65,7 +65,7 @@ final class SyntheticDataset {
         .toList();
   }
 
-  private static List<Example> examples(long seed) {
+  private static List<TrainingExample> examples(long seed) {
     Random random = new Random(seed);
     boolean months = random.nextDouble() < LONG_SHARE;
     long length = (months ? 60 : STEP_MINUTES[random.nextInt(STEP_MINUTES.length)]) * MINUTE;
@@ -78,30 +78,30 @@ final class SyntheticDataset {
         months && archetype != Archetype.GRID && archetype != Archetype.GROWING
             ? Workload.withLongSeasons(archetype, random.nextLong())
             : new Workload(archetype, random.nextLong());
-    Kind kind = steps > 365 * day ? Kind.POOL : Kind.ENTITY;
+    SeriesKind kind = steps > 365 * day ? SeriesKind.POOL : SeriesKind.ENTITY;
     float[] values = new float[steps + horizons[horizons.length - 1]];
     for (int i = 0; i < values.length; i++) {
       values[i] = (float) workload.next((first + i) * length, length);
     }
 
-    Timeline timeline = new Timeline(length, ZoneOffset.UTC);
-    SeriesMemory memory = new SeriesMemory();
-    List<Example> examples = new ArrayList<>();
+    StepClock clock = new StepClock(length, ZoneOffset.UTC);
+    SeriesFeatureState memory = new SeriesFeatureState();
+    List<TrainingExample> examples = new ArrayList<>();
     for (int i = 0; i < steps; i++) {
       if (Float.isNaN(values[i])) {
         continue;
       }
-      memory.observe(timeline, first + i, values[i], horizons, kind);
+      memory.observe(clock, first + i, values[i], horizons, kind);
       boolean rare =
           (months && reachesMonthEnd(first + i, horizons, length))
               || reachesWeeklyPeak(values, i, horizons, day);
       if (random.nextInt(steps)
           < EXAMPLES_PER_SERIES * (rare ? RARE_STEP_WEIGHT : 1) * (months ? 0.6 : 1)) {
-        Example example = Example.unlabelled(FeatureSet.SHIPPED.of(timeline, memory));
+        TrainingExample example = TrainingExample.unlabelled(FeatureSet.SHIPPED.of(clock, memory));
         for (int h = 0; h < horizons.length; h++) {
           example.label(h, values[i + horizons[h]]);
         }
-        if (!example.features().standing().constant()) {
+        if (!example.features().flags().constant()) {
           examples.add(example);
         }
       }

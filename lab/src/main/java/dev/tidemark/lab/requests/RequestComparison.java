@@ -2,22 +2,21 @@ package dev.tidemark.lab.requests;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.cli.files.SampleTable;
+import dev.tidemark.cli.inputs.files.SampleTable;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Progress;
 import dev.tidemark.job.graph.InMemoryJob;
-import dev.tidemark.job.settings.Keys;
+import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.settings.UserError;
-import dev.tidemark.models.calibration.Forecast;
 import dev.tidemark.models.capacity.RequestAdvisor;
-import dev.tidemark.models.numeric.Curves;
+import dev.tidemark.models.forecast.calibration.Forecast;
 import dev.tidemark.models.numeric.DecayingHistogram;
-import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.numeric.QuantileGrid;
+import dev.tidemark.models.pipeline.InMemoryPipeline;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Steps;
-import dev.tidemark.models.simulation.InMemoryPipeline;
+import dev.tidemark.models.series.SeriesKind;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -27,7 +26,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 
 /**
  * Replays rules for CPU requests on every entity of a trace. Each sets a request once a day, from
@@ -77,19 +75,17 @@ public final class RequestComparison {
   public static RequestComparison of(SampleTable table, Settings settings, Console console) {
     RequestComparison comparison = new RequestComparison();
     InMemoryPipeline pipeline = InMemoryJob.of(settings);
-    long step = settings.get(Keys.STEP).toMillis();
+
     try (Progress progress = console.progress("Forecasting", table.size())) {
-      for (int from = 0; from < table.size(); ) {
-        int to = table.countBefore(Steps.endOf(table.time(from), step) + 1);
-        pipeline
-            .advance(table.time(from), IntStream.range(from, to).mapToObj(table::sample).toList())
-            .forecasts()
-            .stream()
-            .filter(forecast -> forecast.reading().series().kind() == Kind.ENTITY)
-            .forEach(forecast -> comparison.accept(forecast, settings.policies().of("").sla()));
-        from = to;
-        progress.advanceTo(to);
-      }
+      double sla = settings.policies().of("").sla();
+      table
+          .steps(settings.get(Options.STEP))
+          .flatMap(step -> pipeline.forecast(step).stream())
+          .forEach(
+              forecast -> {
+                comparison.accept(forecast, sla);
+                progress.advance();
+              });
     }
     if (comparison.requests.isEmpty()) {
       throw new UserError("No request could be judged: a series warms up for a day.");
@@ -101,6 +97,9 @@ public final class RequestComparison {
 
   private void accept(Forecast forecast, double sla) {
     Reading reading = forecast.reading();
+    if (reading.series().kind() != SeriesKind.ENTITY) {
+      return;
+    }
     Entity entity = entities.computeIfAbsent(reading.series(), unused -> new Entity());
     entity.standing.forEach(
         (rule, request) -> {
@@ -110,11 +109,13 @@ public final class RequestComparison {
           requests.computeIfAbsent(rule, unused -> new DoubleSummaryStatistics()).accept(request);
         });
     entity.advisor.observeBound(
-        "", reading.time(), forecast.quantile(forecast.horizons().get(0), Curves.probit(sla)));
+        "",
+        reading.time(),
+        forecast.quantile(forecast.horizons().get(0), QuantileGrid.probit(sla)));
     entity.decayed.add(reading.time(), reading.value(), DAY);
     entity.history.put(reading.time(), reading.value());
     entity.history.headMap(reading.time() - KRR_HISTORY).clear();
-    if (!forecast.standing().warmingUp() && reading.time() / DAY != entity.day) {
+    if (!forecast.flags().warmingUp() && reading.time() / DAY != entity.day) {
       entity.day = reading.time() / DAY;
       Arrays.stream(Rule.values()).forEach(rule -> entity.standing.put(rule, entity.request(rule)));
     }

@@ -1,9 +1,9 @@
 package dev.tidemark.lab.solvers;
 
-import dev.tidemark.models.spot.Basket;
-import dev.tidemark.models.spot.Plan;
-import dev.tidemark.models.spot.Problem;
-import dev.tidemark.models.spot.Solver;
+import dev.tidemark.models.spot.allocation.AllocationProblem;
+import dev.tidemark.models.spot.allocation.CandidateSolution;
+import dev.tidemark.models.spot.allocation.InstancePlan;
+import dev.tidemark.models.spot.allocation.Solver;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,24 +27,24 @@ public record BranchAndBound(Duration patience) implements Solver {
   }
 
   @Override
-  public Plan solve(Problem problem) {
+  public InstancePlan solve(AllocationProblem problem) {
     Program program = new Program(problem, true);
     program.model.options.time_abort = patience.toMillis();
     program.model.options.time_suffice = patience.toMillis();
     program.model.options.integer(
         IntegerStrategy.DEFAULT.withGapTolerance(NumberContext.of(10, 12)));
     Optimisation.Result result = program.model.minimise();
-    Basket basket = new Basket(problem);
-    basket.fillGreedily();
+    CandidateSolution candidate = new CandidateSolution(problem);
+    candidate.fillGreedily();
     // Its first feasible plan may be far worse than a greedy one.
-    return result.getState().isFeasible() && result.getValue() <= basket.objective() + 1e-9
-        ? new Plan(
+    return result.getState().isFeasible() && result.getValue() <= candidate.objective() + 1e-9
+        ? new InstancePlan(
             problem, program.counts(program.spot, result), program.counts(program.onDemand, result))
-        : basket.plan();
+        : candidate.plan();
   }
 
   /** The objective if instances could be split. No plan is below it. */
-  public static double lowerBound(Problem problem) {
+  public static double lowerBound(AllocationProblem problem) {
     return new Program(problem, false).model.minimise().getValue();
   }
 
@@ -52,9 +52,9 @@ public record BranchAndBound(Duration patience) implements Solver {
     final ExpressionsBasedModel model = new ExpressionsBasedModel();
     final List<Map<Integer, Variable>> spot = new ArrayList<>();
     final List<Map<Integer, Variable>> onDemand = new ArrayList<>();
-    private final Problem problem;
+    private final AllocationProblem problem;
 
-    Program(Problem problem, boolean whole) {
+    Program(AllocationProblem problem, boolean whole) {
       this.problem = problem;
       List<Expression> supplies =
           problem.offers().stream()
@@ -63,7 +63,7 @@ public record BranchAndBound(Duration patience) implements Solver {
       for (int own = 0; own < problem.classes(); own++) {
         Expression budget = model.addExpression().lower(problem.tasks(own));
         Expression floor = model.addExpression().lower(problem.floor(own));
-        budget.set(model.addVariable().lower(0).weight(problem.preferences().waitingCost()), 1);
+        budget.set(model.addVariable().lower(0).weight(problem.costModel().waitingCost()), 1);
         spot.add(new HashMap<>());
         onDemand.add(new HashMap<>());
         for (int type = 0; type < problem.types(); type++) {

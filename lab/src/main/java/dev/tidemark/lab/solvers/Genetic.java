@@ -1,9 +1,9 @@
 package dev.tidemark.lab.solvers;
 
-import dev.tidemark.models.spot.Basket;
-import dev.tidemark.models.spot.Plan;
-import dev.tidemark.models.spot.Problem;
-import dev.tidemark.models.spot.Solver;
+import dev.tidemark.models.spot.allocation.AllocationProblem;
+import dev.tidemark.models.spot.allocation.CandidateSolution;
+import dev.tidemark.models.spot.allocation.InstancePlan;
+import dev.tidemark.models.spot.allocation.Solver;
 import io.jenetics.DoubleChromosome;
 import io.jenetics.DoubleGene;
 import io.jenetics.EliteSelector;
@@ -30,17 +30,17 @@ public final class Genetic implements Solver {
   private static final double SWAY = 0.3;
 
   @Override
-  public Plan solve(Problem problem) {
-    Basket basket = new Basket(problem);
+  public InstancePlan solve(AllocationProblem problem) {
+    CandidateSolution candidate = new CandidateSolution(problem);
     int types = problem.types();
     int[] pairs =
         IntStream.range(0, problem.classes() * types)
-            .filter(pair -> basket.saving(pair / types, pair % types) > 0)
+            .filter(pair -> candidate.saving(pair / types, pair % types) > 0)
             .toArray();
     if (pairs.length > 0) {
-      Engine<DoubleGene, Double> engine =
+      Engine<DoubleGene, Double> backend =
           Engine.builder(
-                  (Genotype<DoubleGene> genes) -> express(genes, pairs, problem, basket),
+                  (Genotype<DoubleGene> genes) -> express(genes, pairs, problem, candidate),
                   DoubleChromosome.of(0, 1, pairs.length))
               .minimizing()
               .populationSize(POPULATION)
@@ -52,16 +52,19 @@ public final class Genetic implements Solver {
           RandomRegistry.with(
               new Random(1),
               random ->
-                  engine.stream().limit(GENERATIONS).collect(EvolutionResult.toBestGenotype())),
+                  backend.stream().limit(GENERATIONS).collect(EvolutionResult.toBestGenotype())),
           pairs,
           problem,
-          basket);
+          candidate);
     }
-    return basket.plan();
+    return candidate.plan();
   }
 
   private static double express(
-      Genotype<DoubleGene> genotype, int[] pairs, Problem problem, Basket basket) {
+      Genotype<DoubleGene> genotype,
+      int[] pairs,
+      AllocationProblem problem,
+      CandidateSolution candidate) {
     double[] genes = genotype.chromosome().as(DoubleChromosome.class).toArray();
     int types = problem.types();
     double[] ranks = new double[pairs.length];
@@ -71,23 +74,25 @@ public final class Genetic implements Solver {
           double cost = problem.spotCost(pairs[i] % types);
           return (1 + SWAY * genes[i])
               * cost
-              / (cost + basket.saving(pairs[i] / types, pairs[i] % types));
+              / (cost + candidate.saving(pairs[i] / types, pairs[i] % types));
         });
-    basket.clear();
+    candidate.clear();
     IntStream.range(0, pairs.length)
         .boxed()
         .sorted(Comparator.comparingDouble(i -> ranks[i]))
         .forEachOrdered(
             i -> {
-              int own = pairs[i] / types;
-              int holds = problem.holds(own, pairs[i] % types);
+              int classIndex = pairs[i] / types;
+              int holds = problem.holds(classIndex, pairs[i] % types);
               // The gene's lower digits say whether a last, part-filled instance is taken.
-              basket.add(
-                  own,
+              candidate.add(
+                  classIndex,
                   pairs[i] % types,
-                  Math.max(0, basket.shortfall(own) + (long) (holds * (genes[i] * 1000 % 1)))
+                  Math.max(
+                          0,
+                          candidate.shortfall(classIndex) + (long) (holds * (genes[i] * 1000 % 1)))
                       / holds);
             });
-    return basket.objective();
+    return candidate.objective();
   }
 }

@@ -1,12 +1,12 @@
 package dev.tidemark.lab.solvers;
 
-import dev.tidemark.job.settings.BatchFile;
-import dev.tidemark.models.batch.JobClass;
+import dev.tidemark.job.settings.CatalogueFile;
 import dev.tidemark.models.series.Hashes;
-import dev.tidemark.models.spot.Demand;
-import dev.tidemark.models.spot.Offer;
-import dev.tidemark.models.spot.Preferences;
-import dev.tidemark.models.spot.Problem;
+import dev.tidemark.models.spot.allocation.AllocationProblem;
+import dev.tidemark.models.spot.allocation.ClassDemand;
+import dev.tidemark.models.spot.allocation.CostModel;
+import dev.tidemark.models.spot.allocation.InstanceType;
+import dev.tidemark.models.spot.batch.JobClass;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -15,16 +15,16 @@ import java.util.stream.IntStream;
 public final class Scenarios {
   private Scenarios() {}
 
-  public static Problem random(
-      int classes, int types, int mostTasks, Preferences preferences, long seed) {
+  public static AllocationProblem random(
+      int classes, int types, int mostTasks, CostModel costModel, long seed) {
     Random random = new Random(Hashes.mix(seed));
-    List<Demand> demands =
+    List<ClassDemand> demands =
         IntStream.range(0, classes)
             .mapToObj(
-                own ->
-                    BatchFile.demand(
+                classIndex ->
+                    CatalogueFile.demand(
                         new JobClass(
-                            "class-" + own,
+                            "class-" + classIndex,
                             0.5 * (1 + random.nextInt(8)),
                             0.5 * (1 + random.nextInt(24))),
                         1 + random.nextInt(mostTasks),
@@ -33,7 +33,7 @@ public final class Scenarios {
             .toList();
     double cores =
         demands.stream().mapToDouble(demand -> demand.tasks() * demand.jobClass().cpu()).sum();
-    List<Offer> offers =
+    List<InstanceType> offers =
         IntStream.range(0, types)
             .mapToObj(
                 type -> {
@@ -41,7 +41,7 @@ public final class Scenarios {
                   int memory = cpu * (2 << random.nextInt(3));
                   double price =
                       (0.034 * cpu + 0.0036 * memory) * (0.9 + 0.3 * random.nextDouble());
-                  return new Offer(
+                  return new InstanceType(
                       "type-" + type,
                       cpu,
                       memory,
@@ -52,6 +52,6 @@ public final class Scenarios {
                       "");
                 })
             .toList();
-    return new Problem(demands, offers, preferences);
+    return new AllocationProblem(demands, offers, costModel);
   }
 }

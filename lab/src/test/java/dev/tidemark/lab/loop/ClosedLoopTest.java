@@ -3,15 +3,16 @@ package dev.tidemark.lab.loop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.tidemark.cli.backtest.replay.DemandTrace;
+import dev.tidemark.cli.backtest.replay.ScalingBaseline;
+import dev.tidemark.cli.backtest.replay.ScalingOutcome;
 import dev.tidemark.job.settings.SettingSources;
 import dev.tidemark.job.settings.Settings;
 import dev.tidemark.job.wire.BadRecord;
-import dev.tidemark.models.capacity.Bill;
-import dev.tidemark.models.capacity.Course;
-import dev.tidemark.models.capacity.Strategy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,11 +42,12 @@ class ClosedLoopTest {
         Services.standard(1).stream().filter(one -> one.idleCores > 0).findFirst().orElseThrow();
     Trace obeyed = obey(service, false);
     Trace watched = obey(service.with(same -> same.handoverAt = MINUTES), false);
-    Course course =
-        new Course(settings(service).policies().of(""), 60_000, watched.decisions().get(0).time());
-    watched.decisions().forEach(course::add);
-    Bill predicted = Strategy.TIDEMARK.bill(course);
-    Bill actual = Strategy.ACTUAL.bill(course);
+    DemandTrace trace =
+        new DemandTrace(
+            settings(service).policies().of(""), 60_000, watched.decisions().get(0).time());
+    watched.decisions().forEach(trace::add);
+    ScalingOutcome predicted = ScalingBaseline.TIDEMARK.outcome(trace);
+    ScalingOutcome actual = ScalingBaseline.ACTUAL.outcome(trace);
     int from = MINUTES - (int) predicted.steps();
     double surplusUse = service.idleCores * (watched.meanPods(from) - obeyed.meanPods(from));
 
@@ -58,7 +60,7 @@ class ClosedLoopTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 4, 6, 7, 9})
   void aRandomServiceNeitherRunsAwayNorOscillates(int seed) throws BadRecord {
-    Service service = Services.random(seed, MINUTES);
+    Service service = randomService(seed, MINUTES);
 
     Trace ours = obey(service, seed % 2 == 0);
 
@@ -67,5 +69,28 @@ class ClosedLoopTest {
     assertThat(ours.meanPods(Service.DAY)).isLessThan(0.95 * hpa.meanPods(Service.DAY));
     assertThat(ours.shortMinutes(Service.DAY)).isLessThan(Service.DAY / 50);
     assertThat(ours.reversals(Service.DAY)).isLessThanOrEqualTo(12);
+  }
+
+  /** A random mix of the standard services' traits. */
+  private static Service randomService(long seed, int minutes) {
+    SplittableRandom random = new SplittableRandom(seed);
+    double low = random.nextDouble(2, 8);
+    Service service =
+        new Service(
+            "random" + seed,
+            Services.dailyTraffic(
+                random, low, low * random.nextDouble(1.5, 3), random.nextDouble(0.01, 0.06)));
+    service.startUpMinutes = random.nextInt(1, 5);
+    service.startUpCores = random.nextDouble(0, 2.5);
+    service.idleCores = random.nextDouble(0, 0.3);
+    service.limitCores = List.of(1, 2, 4).get(random.nextInt(3));
+    service.memory = random.nextDouble(0.2, 1.3);
+    service.sendsStatus = random.nextInt(3) > 0;
+    service.rolloutAt = random.nextBoolean() ? random.nextInt(Service.DAY) : -1;
+    service.event(
+        random.nextInt(Service.DAY + 60, minutes - 120),
+        random.nextInt(20, 90),
+        List.of(0.05, 1.0, 2.0, 3.0).get(random.nextInt(4)));
+    return service;
   }
 }

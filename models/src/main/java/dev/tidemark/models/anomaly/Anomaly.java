@@ -1,9 +1,9 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.SeriesKind;
+import dev.tidemark.models.series.SeriesMetadata;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -24,7 +24,7 @@ import java.util.Locale;
  */
 public record Anomaly(
     SeriesKey series,
-    Traits traits,
+    SeriesMetadata metadata,
     Type type,
     long opened,
     long time,
@@ -67,8 +67,8 @@ public record Anomaly(
 
   /** Its pool or, without one, its own entity or class of arrivals. */
   String subject() {
-    return traits.pool() != null
-        ? Kind.POOL.label() + "/" + traits.pool()
+    return metadata.pool() != null
+        ? SeriesKind.POOL.label() + "/" + metadata.pool()
         : series.kind().label() + "/" + series.name();
   }
 
@@ -81,7 +81,7 @@ public record Anomaly(
       Reading reading, Type type, double expected, double margins, String reason) {
     return new Anomaly(
         reading.series(),
-        reading.traits(),
+        reading.metadata(),
         type,
         reading.time(),
         reading.time(),
@@ -95,54 +95,34 @@ public record Anomaly(
   }
 
   Anomaly closing(long at, double value, String why) {
-    return new Anomaly(series, traits, type, opened, at, false, value, expected, score, why, 0, "");
+    return new Anomaly(
+        series, metadata, type, opened, at, false, value, expected, score, why, 0, "");
   }
 
   Anomaly as(Type other, double highestScore) {
-    return new Anomaly(
-        series,
-        traits,
-        other,
-        opened,
-        time,
-        open,
-        actual,
-        expected,
-        highestScore,
-        reason,
-        fullAt,
-        incident);
+    return with(other, highestScore, reason, fullAt, incident);
   }
 
   Anomaly fullAt(long due) {
-    return new Anomaly(
-        series, traits, type, opened, time, open, actual, expected, score, reason, due, incident);
+    return with(type, score, reason, due, incident);
   }
 
   Anomaly because(String why) {
-    return new Anomaly(
-        series, traits, type, opened, time, open, actual, expected, score, why, fullAt, incident);
+    return with(type, score, why, fullAt, incident);
   }
 
   Anomaly in(String incidentId) {
+    return with(type, score, reason, fullAt, incidentId);
+  }
+
+  private Anomaly with(Type kind, double highest, String why, long due, String group) {
     return new Anomaly(
-        series,
-        traits,
-        type,
-        opened,
-        time,
-        open,
-        actual,
-        expected,
-        score,
-        reason,
-        fullAt,
-        incidentId);
+        series, metadata, kind, opened, time, open, actual, expected, highest, why, due, group);
   }
 
   public void write(DataOutput out) throws IOException {
     series.write(out);
-    traits.write(out);
+    metadata.write(out);
     out.writeUTF(type.name());
     out.writeLong(opened);
     out.writeLong(time);
@@ -158,7 +138,7 @@ public record Anomaly(
   public static Anomaly read(DataInput in) throws IOException {
     return new Anomaly(
         SeriesKey.read(in),
-        Traits.read(in),
+        SeriesMetadata.read(in),
         Type.valueOf(in.readUTF()),
         in.readLong(),
         in.readLong(),

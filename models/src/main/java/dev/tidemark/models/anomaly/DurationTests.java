@@ -1,10 +1,10 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.features.HourlyRange;
-import dev.tidemark.models.numeric.RunningMeans;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.features.HourlyRange;
+import dev.tidemark.models.numeric.EwmaArray;
+import dev.tidemark.models.series.DisplayFormat;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.models.series.Words;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -43,7 +43,7 @@ final class DurationTests {
   private HourlyBands hourAhead = new HourlyBands();
   private HourlyBands dayAhead = new HourlyBands();
   private int hour;
-  private RunningMeans mean = new RunningMeans(1);
+  private EwmaArray mean = new EwmaArray(1);
 
   private float cusum;
 
@@ -57,14 +57,14 @@ final class DurationTests {
       implements Breach {
     @Override
     public String reason(DetectorSignals signals, String clock, Past past) {
-      return Words.number(mean) + " over the hour to " + clock + finding;
+      return DisplayFormat.number(mean) + " over the hour to " + clock + finding;
     }
   }
 
   /**
    * @param least the smallest deviation that counts, in the series' unit
    */
-  Optional<Breach> observe(Forecast forecast, Vigilance vigilance, float least) {
+  Optional<Breach> observe(Forecast forecast, AnomalyConfig config, float least) {
     Reading reading = forecast.reading();
     int present = HourlyBands.hourOf(reading.time());
     if (present != hour) {
@@ -77,8 +77,8 @@ final class DurationTests {
       // The mean of a part of an hour is as noisy as its few values.
       float value =
           4 * mean.count(0) * reading.length() > 3 * HourlyBands.HOUR ? mean.get(0) : Float.NaN;
-      Optional<Breach> outside = outsideRange(value, forecast.standing().range(), vigilance, least);
-      Optional<Breach> below = belowForecast(value, forecast, vigilance, least);
+      Optional<Breach> outside = outsideRange(value, forecast.flags().range(), config, least);
+      Optional<Breach> below = belowForecast(value, forecast, config, least);
       breach = outside.or(() -> below);
     }
     hourAhead.add(forecast, HourlyBands.HOUR);
@@ -87,7 +87,7 @@ final class DurationTests {
   }
 
   private Optional<Breach> outsideRange(
-      float value, HourlyRange range, Vigilance vigilance, float least) {
+      float value, HourlyRange range, AnomalyConfig config, float least) {
     boolean rise = value > range.median();
     float edge = rise ? range.high() : range.low();
     float excess =
@@ -100,11 +100,11 @@ final class DurationTests {
             .take(hour)
             .filter(
                 band ->
-                    side * band.surprise(value) > STARTING_SURPRISE / vigilance.sensitivity()
+                    side * band.surprise(value) > STARTING_SURPRISE / config.sensitivity()
                         && Math.abs(value - band.median()) > least)
             .isPresent();
     boolean goesOn = side * hoursOutside > 0;
-    if (!(excess > 0 && (goesOn || surprising) && vigilance.watches(rise))) {
+    if (!(excess > 0 && (goesOn || surprising) && config.watches(rise))) {
       cusum = 0;
       hoursOutside = 0;
       return Optional.empty();
@@ -112,7 +112,7 @@ final class DurationTests {
     cusum = (goesOn ? cusum : 0) + Math.min(excess, HOUR_CAP);
     hoursOutside = (goesOn ? hoursOutside : 0) + side;
     double margins =
-        vigilance.sensitivity()
+        config.sensitivity()
             * Math.max(
                 cusum / CUSUM_LIMIT,
                 range.isRare(value) ? Math.min(excess, 1e6f) / RARE_EXCESS : 0);
@@ -129,7 +129,7 @@ final class DurationTests {
                 value,
                 "; 95% of earlier hours were "
                     + (rise ? "at most " : "at least ")
-                    + Words.number(edge)
+                    + DisplayFormat.number(edge)
                     + (hours > 1
                         ? ", and it has been "
                             + (rise ? "above" : "below")
@@ -140,21 +140,21 @@ final class DurationTests {
   }
 
   private Optional<Breach> belowForecast(
-      float value, Forecast forecast, Vigilance vigilance, float least) {
+      float value, Forecast forecast, AnomalyConfig config, float least) {
     HourlyBands.Band band = dayAhead.take(hour).orElse(null);
     Reading reading = forecast.reading();
     if (band == null
-        || !vigilance.falls()
+        || !config.falls()
         || reading.count() * reading.length() < DAY_TEST_AGE * NormalRange.DAY) {
       hoursBelowForecast = 0;
       return Optional.empty();
     }
-    HourlyRange range = forecast.standing().range();
+    HourlyRange range = forecast.flags().range();
     // The lower side of a band allows for holidays, which are what this test is to find.
     float halfWidth = Math.min(band.high() - band.median(), band.median() - band.low());
     double needed =
         Math.max(DAY_WIDTHS * halfWidth, DAY_SHARE * (range.high() - range.low()))
-            / vigilance.sensitivity();
+            / config.sensitivity();
     double margins = (band.median() - value) / Math.max(needed, Math.max(least, Float.MIN_NORMAL));
     hoursBelowForecast = margins > 1 ? hoursBelowForecast + 1 : 0;
     return hoursBelowForecast < DAY_HOURS
@@ -166,7 +166,7 @@ final class DurationTests {
                 margins,
                 value,
                 ", where "
-                    + Words.number(band.median())
+                    + DisplayFormat.number(band.median())
                     + " was forecast; it has been far below its forecast for "
                     + hoursBelowForecast
                     + " hours"));
@@ -187,7 +187,7 @@ final class DurationTests {
     tests.hourAhead = HourlyBands.read(in);
     tests.dayAhead = HourlyBands.read(in);
     tests.hour = in.readInt();
-    tests.mean = RunningMeans.read(in);
+    tests.mean = EwmaArray.read(in);
     tests.cusum = in.readFloat();
     tests.hoursOutside = in.readInt();
     tests.hoursBelowForecast = in.readInt();

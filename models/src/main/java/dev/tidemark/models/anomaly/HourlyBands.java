@@ -1,8 +1,8 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.calibration.Prediction;
-import dev.tidemark.models.numeric.Curves;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.HorizonForecast;
+import dev.tidemark.models.numeric.QuantileGrid;
 import dev.tidemark.models.series.Reading;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -41,9 +41,9 @@ final class HourlyBands {
       return new Band(
           hour,
           steps + 1,
-          low + rate * (curve[Curves.P10] - low),
-          median + rate * (curve[Curves.P50] - median),
-          high + rate * (curve[Curves.P90] - high));
+          low + rate * (curve[QuantileGrid.P10] - low),
+          median + rate * (curve[QuantileGrid.P50] - median),
+          high + rate * (curve[QuantileGrid.P90] - high));
     }
   }
 
@@ -54,8 +54,8 @@ final class HourlyBands {
   /** Keeps the forecast of the longest horizon within a reach, or else of the shortest. */
   void add(Forecast forecast, long reach) {
     Reading reading = forecast.reading();
-    Prediction chosen = forecast.horizons().get(0);
-    for (Prediction prediction : forecast.horizons()) {
+    HorizonForecast chosen = forecast.horizons().get(0);
+    for (HorizonForecast prediction : forecast.horizons()) {
       chosen = prediction.horizon() * reading.length() <= reach ? prediction : chosen;
     }
     long ahead = chosen.horizon() * reading.length();
@@ -77,9 +77,9 @@ final class HourlyBands {
     while (passed < count() && get(passed).hour <= hour) {
       passed++;
     }
-    Optional<Band> own = passed == 0 ? Optional.empty() : Optional.of(get(passed - 1));
+    Optional<Band> ofHour = passed == 0 ? Optional.empty() : Optional.of(get(passed - 1));
     waiting = Arrays.copyOfRange(waiting, passed * BAND_BYTES, waiting.length);
-    return own.filter(band -> band.hour == hour);
+    return ofHour.filter(band -> band.hour == hour);
   }
 
   private int count() {

@@ -1,6 +1,6 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.storage.Floats;
+import dev.tidemark.models.storage.FloatArrays;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -14,7 +14,7 @@ final class MinMaxTable {
   private final float[] bounds;
 
   MinMaxTable(int slots) {
-    this(Floats.unknown(2 * slots));
+    this(FloatArrays.unknown(2 * slots));
   }
 
   private MinMaxTable(float[] bounds) {

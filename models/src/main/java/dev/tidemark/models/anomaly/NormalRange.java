@@ -1,8 +1,8 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.numeric.RunningMeans;
-import dev.tidemark.models.storage.Floats;
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.numeric.EwmaArray;
+import dev.tidemark.models.storage.Codecs;
+import dev.tidemark.models.storage.FloatArrays;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -23,12 +23,12 @@ final class NormalRange {
       new ArrayList<>(List.of(new MinMaxTable(DetectorSignals.SLOTS)));
 
   private MinMaxTable all = new MinMaxTable(DetectorSignals.SLOTS);
-  private RunningMeans means = new RunningMeans(DetectorSignals.SLOTS);
+  private EwmaArray means = new EwmaArray(DetectorSignals.SLOTS);
 
   /** The value's distance from its forecast, and each other signal's from its last. */
-  private RunningMeans noise = new RunningMeans(DetectorSignals.HOURS);
+  private EwmaArray noise = new EwmaArray(DetectorSignals.HOURS);
 
-  private float[] previous = Floats.unknown(DetectorSignals.HOURS);
+  private float[] previous = FloatArrays.unknown(DetectorSignals.HOURS);
   private long learned;
 
   void learn(DetectorSignals signals, long stepLength) {
@@ -115,22 +115,22 @@ final class NormalRange {
   }
 
   void write(DataOutput out, boolean withPastWeeks) throws IOException {
-    Lists.write(
+    Codecs.write(
         out, weeks.subList(withPastWeeks ? 0 : weeks.size() - 1, weeks.size()), MinMaxTable::write);
     means.write(out);
     noise.write(out);
-    Floats.write(out, previous);
+    FloatArrays.write(out, previous);
     out.writeLong(learned);
   }
 
   static NormalRange read(DataInput in) throws IOException {
     NormalRange normalRange = new NormalRange();
     normalRange.weeks.clear();
-    normalRange.weeks.addAll(Lists.read(in, MinMaxTable::read));
+    normalRange.weeks.addAll(Codecs.read(in, MinMaxTable::read));
     normalRange.gather();
-    normalRange.means = RunningMeans.read(in);
-    normalRange.noise = RunningMeans.read(in);
-    normalRange.previous = Floats.read(in);
+    normalRange.means = EwmaArray.read(in);
+    normalRange.noise = EwmaArray.read(in);
+    normalRange.previous = FloatArrays.read(in);
     normalRange.learned = in.readLong();
     return normalRange;
   }

@@ -1,10 +1,10 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.series.Context;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.series.CalendarContext;
+import dev.tidemark.models.series.DisplayFormat;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.models.series.Words;
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import dev.tidemark.models.storage.SplitState;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
@@ -40,31 +40,30 @@ final class NoveltyDetector implements SplitState<PastExtremes> {
   /** Whether the past extremes, as they are now, are stored apart. */
   private boolean pastStoredApart;
 
-  void observe(Forecast forecast, Vigilance vigilance, ZoneId zone, Consumer<Anomaly> out) {
+  void observe(Forecast forecast, AnomalyConfig config, ZoneId zone, Consumer<Anomaly> out) {
     Reading reading = forecast.reading();
     // State of version 1 doesn't say, so it may have been any step up to this one.
     lastLeftOut = Math.min(lastLeftOut, reading.time());
-    double capacity = reading.traits().capacity();
+    double capacity = reading.metadata().capacity();
     float usual =
         normalRange.days() == 0 ? (float) reading.value() : normalRange.mean(DetectorSignals.VALUE);
     float least =
-        (float)
-            (vigilance.leastDeviation() * (Double.isNaN(capacity) ? Math.abs(usual) : capacity));
+        (float) (config.leastDeviation() * (Double.isNaN(capacity) ? Math.abs(usual) : capacity));
     DetectorSignals signals =
-        extractor.observe(forecast, Context.hourAt(reading.time(), zone), least);
+        extractor.observe(forecast, CalendarContext.hourAt(reading.time(), zone), least);
     boolean young = normalRange.days() < FIRST_DAYS;
     Optional<Breach> novel =
         young && bootstrapMargin == 0
             ? Optional.empty()
             : new ThresholdRules(
                     normalRange,
-                    vigilance,
+                    config,
                     least,
                     young ? bootstrapMargin : 0,
-                    forecast.standing().range())
+                    forecast.flags().range())
                 .find(signals, episode != null);
 
-    Optional<Breach> lasting = durations.observe(forecast, vigilance, least);
+    Optional<Breach> lasting = durations.observe(forecast, config, least);
     Optional<Breach> finding = novel.or(() -> lasting);
     if (episode == null && finding.isPresent()) {
       Breach first = finding.get();
@@ -78,7 +77,7 @@ final class NoveltyDetector implements SplitState<PastExtremes> {
                   first.type(),
                   first.expected(),
                   first.margins(),
-                  first.reason(signals, Words.clock(reading.time(), zone), past)));
+                  first.reason(signals, DisplayFormat.clock(reading.time(), zone), past)));
       out.accept(episode.opening);
     }
     if (episode == null) {
@@ -175,7 +174,7 @@ final class NoveltyDetector implements SplitState<PastExtremes> {
     if (!pastStoredApart) {
       recurrences.write(out);
     }
-    Lists.writeNullable(out, episode, Episode::write);
+    Codecs.writeNullable(out, episode, Episode::write);
     out.writeFloat(bootstrapMargin);
     durations.write(out);
     out.writeLong(lastLeftOut);
@@ -189,7 +188,7 @@ final class NoveltyDetector implements SplitState<PastExtremes> {
     if (!detector.pastStoredApart) {
       detector.recurrences = RecurrenceFilter.read(in);
     }
-    detector.episode = Lists.readNullable(in, Episode::read);
+    detector.episode = Codecs.readNullable(in, Episode::read);
     detector.bootstrapMargin = in.readFloat();
     if (StateVersion.of(in) < 2) {
       detector.lastLeftOut = Long.MAX_VALUE;

@@ -1,6 +1,6 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -17,11 +17,11 @@ public final class PastExtremes {
   }
 
   public void write(DataOutput out) throws IOException {
-    Lists.write(out, weeks, MinMaxTable::write);
+    Codecs.write(out, weeks, MinMaxTable::write);
     recurrences.write(out);
   }
 
   public static PastExtremes read(DataInput in) throws IOException {
-    return new PastExtremes(Lists.read(in, MinMaxTable::read), RecurrenceFilter.read(in));
+    return new PastExtremes(Codecs.read(in, MinMaxTable::read), RecurrenceFilter.read(in));
   }
 }

@@ -1,13 +1,13 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.calibration.Prediction;
-import dev.tidemark.models.features.HourlyRange;
-import dev.tidemark.models.features.Standing;
-import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.HorizonForecast;
+import dev.tidemark.models.forecast.features.HourlyRange;
+import dev.tidemark.models.forecast.features.SeriesFlags;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.SeriesKind;
+import dev.tidemark.models.series.SeriesMetadata;
 import dev.tidemark.models.series.Utilization;
 import java.util.List;
 
@@ -18,19 +18,16 @@ final class PerMember {
   private PerMember() {}
 
   static boolean appliesTo(SeriesKey series) {
-    return series.kind() == Kind.POOL && (series.resource().equals("memory") || series.isDisk());
+    return series.kind() == SeriesKind.POOL
+        && (series.resource().equals("memory") || series.isDisk());
   }
 
   /** Of a pool that has members. The range of its sums says nothing of one member. */
   static Forecast of(Forecast pool) {
     Reading sum = pool.reading();
-    int members = sum.basis().count() + sum.basis().missing();
-    Traits traits =
-        new Traits(
-            sum.traits().capacity() / sum.basis().count(),
-            null,
-            sum.traits().labels(),
-            sum.traits().status());
+    int members = sum.provenance().count() + sum.provenance().missing();
+    SeriesMetadata metadata =
+        sum.metadata().withCapacity(sum.metadata().capacity() / sum.provenance().count());
     return new Forecast(
         new Reading(
             sum.series(),
@@ -38,33 +35,30 @@ final class PerMember {
             sum.length(),
             sum.count(),
             sum.value() / members,
-            traits,
-            sum.basis(),
+            metadata,
+            sum.provenance(),
             Utilization.UNKNOWN,
             List.of()),
         pool.context(),
-        new Standing(
-            pool.standing().warmingUp(),
-            pool.standing().constant(),
-            pool.standing().beenNegative(),
+        new SeriesFlags(
+            pool.flags().warmingUp(),
+            pool.flags().constant(),
+            pool.flags().beenNegative(),
             HourlyRange.UNKNOWN),
         pool.horizons().stream()
             .limit(1)
             .map(
                 next ->
-                    new Prediction(next.horizon(), divided(next.curve(), members), next.naive()))
+                    new HorizonForecast(
+                        next.horizon(), divided(next.curve(), members), next.naive()))
             .toList(),
         pool.explanation());
   }
 
   /** A new member has used little yet, so a fall is no news. */
-  static Vigilance risesOnly(Vigilance vigilance) {
-    return new Vigilance(
-        vigilance.sensitivity(),
-        vigilance.rises(),
-        false,
-        vigilance.leastDeviation(),
-        vigilance.silence());
+  static AnomalyConfig risesOnly(AnomalyConfig config) {
+    return new AnomalyConfig(
+        config.sensitivity(), config.rises(), false, config.leastDeviation(), config.silence());
   }
 
   private static float[] divided(float[] curve, int members) {

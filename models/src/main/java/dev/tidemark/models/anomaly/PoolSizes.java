@@ -1,6 +1,6 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -23,13 +23,14 @@ final class PoolSizes {
   private record Size(int members, long seen, long shrank, long grew, long missed) {}
 
   /** Takes the headcounts of a step, of which a pool has one for each resource. */
-  void update(long end, List<Finding.Headcount> counts) {
+  void update(long end, List<IncidentEvidence.Headcount> counts) {
     counts.stream()
-        .collect(Collectors.groupingBy(Finding.Headcount::pool))
+        .collect(Collectors.groupingBy(IncidentEvidence.Headcount::pool))
         .forEach(
-            (pool, own) -> {
-              int members = own.stream().mapToInt(Finding.Headcount::members).max().orElseThrow();
-              boolean missing = own.stream().anyMatch(count -> count.missing() > 0);
+            (pool, ofPool) -> {
+              int members =
+                  ofPool.stream().mapToInt(IncidentEvidence.Headcount::members).max().orElseThrow();
+              boolean missing = ofPool.stream().anyMatch(count -> count.missing() > 0);
               Size before = pools.getOrDefault(pool, new Size(members, end, 0, 0, 0));
               pools.put(
                   pool,
@@ -68,7 +69,7 @@ final class PoolSizes {
   }
 
   void write(DataOutput out) throws IOException {
-    Lists.writeMap(
+    Codecs.writeMap(
         out,
         pools,
         (size, to) -> {
@@ -83,7 +84,7 @@ final class PoolSizes {
   static PoolSizes read(DataInput in) throws IOException {
     PoolSizes sizes = new PoolSizes();
     sizes.pools.putAll(
-        Lists.readMap(
+        Codecs.readMap(
             in,
             from ->
                 new Size(

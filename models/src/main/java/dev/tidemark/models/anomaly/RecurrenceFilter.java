@@ -1,6 +1,6 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -69,7 +69,7 @@ final class RecurrenceFilter {
   }
 
   void write(DataOutput out) throws IOException {
-    Lists.write(
+    Codecs.write(
         out,
         latest,
         (incident, to) -> {
@@ -81,7 +81,7 @@ final class RecurrenceFilter {
   static RecurrenceFilter read(DataInput in) throws IOException {
     RecurrenceFilter incidents = new RecurrenceFilter();
     incidents.latest.addAll(
-        Lists.read(in, from -> new Incident(from.readLong(), MinMaxTable.read(from))));
+        Codecs.read(in, from -> new Incident(from.readLong(), MinMaxTable.read(from))));
     return incidents;
   }
 }

@@ -1,6 +1,6 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class RoutineGaps {
   }
 
   void write(DataOutput out) throws IOException {
-    Lists.write(
+    Codecs.write(
         out,
         latest,
         (gap, to) -> {
@@ -42,7 +42,7 @@ final class RoutineGaps {
 
   static RoutineGaps read(DataInput in) throws IOException {
     RoutineGaps gaps = new RoutineGaps();
-    gaps.latest.addAll(Lists.read(in, from -> new Gap(from.readLong(), from.readLong())));
+    gaps.latest.addAll(Codecs.read(in, from -> new Gap(from.readLong(), from.readLong())));
     return gaps;
   }
 }

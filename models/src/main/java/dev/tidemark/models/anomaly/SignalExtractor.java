@@ -1,10 +1,10 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.calibration.Prediction;
-import dev.tidemark.models.numeric.Curves;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.HorizonForecast;
+import dev.tidemark.models.numeric.QuantileGrid;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.models.storage.Floats;
+import dev.tidemark.models.storage.FloatArrays;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -20,7 +20,7 @@ final class SignalExtractor {
   private float[] values = {};
 
   private long step;
-  private float[] next = Floats.unknown(Curves.KNOTS);
+  private float[] next = FloatArrays.unknown(QuantileGrid.KNOTS);
   private long nextStep;
 
   /**
@@ -34,7 +34,8 @@ final class SignalExtractor {
     float value = (float) reading.value();
     float before = values.length == 0 ? value : values[0];
     if (values.length == 0) {
-      values = Floats.unknown((int) Math.max(1, Math.min(MOST_VALUES, HOUR / reading.length())));
+      values =
+          FloatArrays.unknown((int) Math.max(1, Math.min(MOST_VALUES, HOUR / reading.length())));
     }
     int moved = (int) Math.min(values.length, reading.step() - step);
     System.arraycopy(values, 0, values, moved, values.length - moved);
@@ -56,12 +57,13 @@ final class SignalExtractor {
       }
     }
     boolean foreseen = nextStep == step;
-    float expected = foreseen ? next[Curves.P50] : before;
+    float expected = foreseen ? next[QuantileGrid.P50] : before;
     float width =
-        Math.max(next[Curves.P98] - next[Curves.P02], Math.max(narrowest, Float.MIN_NORMAL));
+        Math.max(
+            next[QuantileGrid.P98] - next[QuantileGrid.P02], Math.max(narrowest, Float.MIN_NORMAL));
     float normalizedResidual =
         foreseen ? Math.max(-1e6f, Math.min(1e6f, (value - expected) / width)) : Float.NaN;
-    Prediction first = forecast.horizons().get(0);
+    HorizonForecast first = forecast.horizons().get(0);
     System.arraycopy(first.curve(), 0, next, 0, next.length);
     nextStep = step + first.horizon();
     return new DetectorSignals(
@@ -75,17 +77,17 @@ final class SignalExtractor {
   }
 
   void write(DataOutput out) throws IOException {
-    Floats.write(out, values);
+    FloatArrays.write(out, values);
     out.writeLong(step);
-    Floats.write(out, next);
+    FloatArrays.write(out, next);
     out.writeLong(nextStep);
   }
 
   static SignalExtractor read(DataInput in) throws IOException {
     SignalExtractor extractor = new SignalExtractor();
-    extractor.values = Floats.read(in);
+    extractor.values = FloatArrays.read(in);
     extractor.step = in.readLong();
-    extractor.next = Floats.read(in);
+    extractor.next = FloatArrays.read(in);
     extractor.nextStep = in.readLong();
     return extractor;
   }

@@ -1,6 +1,6 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.series.Words;
+import dev.tidemark.models.series.DisplayFormat;
 
 /**
  * A signal that has left its normal range.
@@ -22,11 +22,11 @@ record ThresholdBreach(int slot, boolean rise, float bound, float expected, doub
 
   @Override
   public String reason(DetectorSignals signals, String clock, Past past) {
-    String start = Words.number(signals.value()) + " at " + clock;
+    String start = DisplayFormat.number(signals.value()) + " at " + clock;
     // Only then does the normal range hold every value of its days.
     boolean calm = past.calmDays() >= past.days();
-    String span = Words.days(past.days());
-    String limit = Words.number(bound);
+    String span = DisplayFormat.days(past.days());
+    String limit = DisplayFormat.number(bound);
     String stayed =
         (rise && bound == 0 ? " stayed at " : rise ? " stayed under " : " stayed over ")
             + limit
@@ -36,14 +36,14 @@ record ThresholdBreach(int slot, boolean rise, float bound, float expected, doub
     return switch (slot) {
           case DetectorSignals.VALUE -> start + (calm ? "; it has" + stayed : "; it is" + normally);
           case DetectorSignals.HOUR_MEAN ->
-              Words.number(signals.hourMean())
+              DisplayFormat.number(signals.hourMean())
                   + " over the hour to "
                   + clock
                   + (calm ? "; the hourly mean has" + stayed : "; the hourly mean is" + normally);
           case DetectorSignals.RESIDUAL ->
               start
                   + ", where "
-                  + Words.number(expected)
+                  + DisplayFormat.number(expected)
                   + " was forecast"
                   + (calm ? "; the greatest surprise in " + span : "");
           // An hour's range leaves out what lasts under twenty minutes.
@@ -51,6 +51,6 @@ record ThresholdBreach(int slot, boolean rise, float bound, float expected, doub
         }
         + (calm || past.calmDays() < 1.0 / 24
             ? ""
-            : "; it was last abnormal " + Words.days(past.calmDays()) + " ago");
+            : "; it was last abnormal " + DisplayFormat.days(past.calmDays()) + " ago");
   }
 }

@@ -1,6 +1,6 @@
 package dev.tidemark.models.anomaly;
 
-import dev.tidemark.models.features.HourlyRange;
+import dev.tidemark.models.forecast.features.HourlyRange;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ThresholdRules(
     NormalRange normalRange,
-    Vigilance vigilance,
+    AnomalyConfig config,
     float least,
     float bootstrapMargin,
     HourlyRange hourlyRange) {
@@ -127,10 +127,9 @@ record ThresholdRules(
       double margin,
       float deviation) {
     double needed =
-        (margin + (slot == DetectorSignals.RESIDUAL ? 0 : bootstrapMargin))
-            / vigilance.sensitivity();
+        (margin + (slot == DetectorSignals.RESIDUAL ? 0 : bootstrapMargin)) / config.sensitivity();
     double margins = Math.min(excess / needed, Math.abs(deviation) / least);
-    return margins > 1 && vigilance.watches(rise)
+    return margins > 1 && config.watches(rise)
         ? new ThresholdBreach(slot, rise, bound, expected, margins)
         : null;
   }

@@ -1,10 +1,10 @@
 package dev.tidemark.models.anomaly;
 
 import dev.tidemark.models.numeric.FloatSort;
+import dev.tidemark.models.series.DisplayFormat;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.models.series.Words;
-import dev.tidemark.models.storage.Floats;
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
+import dev.tidemark.models.storage.FloatArrays;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -39,22 +39,22 @@ final class TrendDetector {
   private static final double LEAST_PACE = 1;
 
   /** The mean of each block, the latest first; NaN in gaps. */
-  private float[] means = Floats.unknown(KEPT);
+  private float[] means = FloatArrays.unknown(KEPT);
 
   private long block;
   private int count;
   private @Nullable Anomaly open;
   private float openPace;
 
-  void observe(Reading reading, Vigilance vigilance, Consumer<Anomaly> out) {
+  void observe(Reading reading, AnomalyConfig config, Consumer<Anomaly> out) {
     int moved = (int) Math.min(KEPT, Math.floorDiv(reading.time(), BLOCK) - block);
     if (moved > 0) {
       System.arraycopy(means, 0, means, moved, KEPT - moved);
       Arrays.fill(means, 0, moved, Float.NaN);
       block = Math.floorDiv(reading.time(), BLOCK);
       count = 0;
-      if (open == null && vigilance.rises()) {
-        openIfRising(reading, vigilance, out);
+      if (open == null && config.rises()) {
+        openIfRising(reading, config, out);
       } else if (open != null && pace(1, BLOCKS_PER_DAY) < SLOWER * openPace) {
         out.accept(open.closing(reading.time(), reading.value(), "it has stopped rising"));
         open = null;
@@ -66,7 +66,7 @@ final class TrendDetector {
             : means[0] + ((float) reading.value() - means[0]) / count;
   }
 
-  private void openIfRising(Reading reading, Vigilance vigilance, Consumer<Anomaly> out) {
+  private void openIfRising(Reading reading, AnomalyConfig config, Consumer<Anomaly> out) {
     float pace = pace(1, RISING_BLOCKS);
     for (int back = 1; back <= RISING_BLOCKS; back++) {
       if (!(rise(back) > STEADINESS * pace && rise(back) < pace / STEADINESS)) {
@@ -81,17 +81,20 @@ final class TrendDetector {
     boolean isNew = pace(before, KEPT - BLOCKS_PER_DAY - before) < SLOWER * pace;
     // The last whole day's mean, carried on from that day's middle.
     double level = (means[1] + means[2] + means[3] + means[4]) / BLOCKS_PER_DAY + pace / 2.0;
-    double capacity = reading.traits().capacity();
+    double capacity = reading.metadata().capacity();
     boolean fills = capacity > level;
     double days = (capacity - level) / pace;
     double margins =
-        vigilance.sensitivity()
+        config.sensitivity()
             * (fills
                 ? (isNew ? NEW_DAYS : NEAR_DAYS) / days
-                : isNew ? pace / (LEAST_PACE * vigilance.leastDeviation() * Math.abs(level)) : 0);
+                : isNew ? pace / (LEAST_PACE * config.leastDeviation() * Math.abs(level)) : 0);
     if (margins > 1) {
       String rising =
-          Words.number(reading.value()) + ", and rising by " + Words.number(pace) + " a day";
+          DisplayFormat.number(reading.value())
+              + ", and rising by "
+              + DisplayFormat.number(pace)
+              + " a day";
       open =
           Anomaly.opening(
                   reading,
@@ -101,9 +104,9 @@ final class TrendDetector {
                   rising
                       + (fills
                           ? "; at that pace it reaches its capacity of "
-                              + Words.number(capacity)
+                              + DisplayFormat.number(capacity)
                               + " in "
-                              + Words.days(days)
+                              + DisplayFormat.days(days)
                           : ", which it wasn't a week ago"))
               .fullAt(fills ? reading.time() + (long) (days * NormalRange.DAY) : 0);
       openPace = pace;
@@ -122,7 +125,7 @@ final class TrendDetector {
     for (int i = 0; i < blocks; i++) {
       rises[i] = rise(from + i);
     }
-    return FloatSort.median(rises, Floats.compact(rises));
+    return FloatSort.median(rises, FloatArrays.compact(rises));
   }
 
   /** Closes any open episode, since the series has been retired. */
@@ -134,19 +137,19 @@ final class TrendDetector {
   }
 
   void write(DataOutput out) throws IOException {
-    Floats.write(out, means);
+    FloatArrays.write(out, means);
     out.writeLong(block);
     out.writeInt(count);
-    Lists.writeNullable(out, open, Anomaly::write);
+    Codecs.writeNullable(out, open, Anomaly::write);
     out.writeFloat(openPace);
   }
 
   static TrendDetector read(DataInput in) throws IOException {
     TrendDetector trend = new TrendDetector();
-    trend.means = Floats.read(in);
+    trend.means = FloatArrays.read(in);
     trend.block = in.readLong();
     trend.count = in.readInt();
-    trend.open = Lists.readNullable(in, Anomaly::read);
+    trend.open = Codecs.readNullable(in, Anomaly::read);
     trend.openPace = in.readFloat();
     return trend;
   }

@@ -1,6 +1,6 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.Forecast;
 import dev.tidemark.models.series.ContainerUse;
 import dev.tidemark.models.series.Reading;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.List;
  */
 record Constraint(Forecast forecast, ContainerUse container, double share, double size) {
   /** Those of a pool's resource that have a size. */
-  static List<Constraint> of(Forecast forecast, Policy policy) {
+  static List<Constraint> of(Forecast forecast, ScalingPolicy policy) {
     Reading pool = forecast.reading();
     List<ContainerUse> containers = containersOf(pool);
     double use = containers.stream().mapToDouble(ContainerUse::use).sum();
@@ -45,9 +45,10 @@ record Constraint(Forecast forecast, ContainerUse container, double share, doubl
 
   /** A reading that an earlier release stored has no containers. */
   static List<ContainerUse> containersOf(Reading pool) {
-    double use = pool.value() / pool.basis().count();
+    double use = pool.value() / pool.provenance().count();
     return pool.utilization().containers().isEmpty()
-        ? List.of(ContainerUse.steady("", use, pool.traits().capacity() / pool.basis().count()))
+        ? List.of(
+            ContainerUse.steady("", use, pool.metadata().capacity() / pool.provenance().count()))
         : pool.utilization().containers();
   }
 
@@ -80,21 +81,21 @@ record Constraint(Forecast forecast, ContainerUse container, double share, doubl
 
   /** What the members that report supply together, of the whole resource. */
   double present() {
-    double capacity = reading().traits().capacity();
-    return Double.isNaN(capacity) ? size * reading().basis().count() : capacity;
+    double capacity = reading().metadata().capacity();
+    return Double.isNaN(capacity) ? size * reading().provenance().count() : capacity;
   }
 
   /**
    * A member is one unit, unless the settings give a unit another size than the members' capacity.
    */
   double unitsPerMember() {
-    int members = reading().basis().count();
+    int members = reading().provenance().count();
     return container.name().isEmpty() && members > 0 ? present() / members / size : 1;
   }
 
   /** Without a capacity or an owner, one member may be the total of any number of units. */
   boolean hasCountableMembers() {
-    return reading().traits().capacity() > 0 || reading().traits().status().owner() != null;
+    return reading().metadata().capacity() > 0 || reading().metadata().status().owner() != null;
   }
 
   double servingUnits() {

@@ -1,8 +1,8 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.Forecast;
 import dev.tidemark.models.series.Owner;
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -28,22 +28,23 @@ final class ConstraintSelector {
    *
    * @param deciding the tightest of each resource that decides
    */
-  record Selection(List<Constraint> all, List<Constraint> deciding, List<Advice> advice) {
+  record Selection(List<Constraint> all, List<Constraint> deciding, List<RequestAdvice> advice) {
     Optional<Owner> owner() {
       return all.stream()
-          .flatMap(constraint -> Stream.ofNullable(constraint.reading().traits().status().owner()))
+          .flatMap(
+              constraint -> Stream.ofNullable(constraint.reading().metadata().status().owner()))
           .findFirst();
     }
 
     int members() {
       return all.stream()
-          .mapToInt(constraint -> constraint.reading().basis().count())
+          .mapToInt(constraint -> constraint.reading().provenance().count())
           .max()
           .orElseThrow();
     }
   }
 
-  Selection select(List<Forecast> forecasts, Policy policy) {
+  Selection select(List<Forecast> forecasts, ScalingPolicy policy) {
     List<Constraint> all =
         forecasts.stream()
             .sorted(Comparator.comparing(forecast -> forecast.reading().series()))
@@ -69,13 +70,13 @@ final class ConstraintSelector {
             .orElse(null);
     Map<String, Constraint> tightest = new TreeMap<>();
     eligible.stream()
-        .filter(constraint -> constraint.equals(mostElastic) || !isFullOfItself(constraint))
+        .filter(constraint -> constraint.equals(mostElastic) || !isFilledByOverhead(constraint))
         .forEach(
             constraint ->
                 tightest.merge(
                     constraint.resource(),
                     constraint,
-                    (one, other) -> other.supply() < one.supply() ? other : one));
+                    (item, other) -> other.supply() < item.supply() ? other : item));
     return new Selection(all, List.copyOf(tightest.values()), advice(forecasts, all, policy));
   }
 
@@ -83,21 +84,22 @@ final class ConstraintSelector {
    * A constraint that more members can't relieve needs a request over its peak, whatever the
    * workload.
    */
-  private List<Advice> advice(List<Forecast> forecasts, List<Constraint> all, Policy policy) {
-    Map<String, Advice> byConstraint = new TreeMap<>();
+  private List<RequestAdvice> advice(
+      List<Forecast> forecasts, List<Constraint> all, ScalingPolicy policy) {
+    Map<String, RequestAdvice> byConstraint = new TreeMap<>();
     Stream.concat(
             forecasts.stream().flatMap(forecast -> advisor.advise(forecast, policy).stream()),
             all.stream()
                 .filter(
                     constraint ->
-                        !policy.scalesOn(constraint.reading()) || isFullOfItself(constraint))
+                        !policy.scalesOn(constraint.reading()) || isFilledByOverhead(constraint))
                 .flatMap(constraint -> advise(constraint).stream()))
-        .forEach(one -> byConstraint.put(one.container() + "/" + one.resource(), one));
+        .forEach(item -> byConstraint.put(item.container() + "/" + item.resource(), item));
     return byConstraint.values().stream().limit(MAX_ADVICE).toList();
   }
 
   /** Whether members fill it whatever the work, so that more of them can't help. */
-  boolean isFullOfItself(Constraint constraint) {
+  boolean isFilledByOverhead(Constraint constraint) {
     OverheadEstimator estimator = estimators.get(constraint.id());
     return estimator != null
         && estimator.isInelastic()
@@ -112,23 +114,24 @@ final class ConstraintSelector {
     return estimators.computeIfAbsent(constraint.id(), unused -> new OverheadEstimator());
   }
 
-  private static Optional<Advice> advise(Constraint constraint) {
+  private static Optional<RequestAdvice> advise(Constraint constraint) {
     double request = constraint.size() * constraint.unitsPerMember();
     double advised = RequestAdvisor.OVER_PEAK * constraint.container().peak();
     return advised > request
         ? Optional.of(
-            new Advice(constraint.container().name(), constraint.resource(), request, advised))
+            new RequestAdvice(
+                constraint.container().name(), constraint.resource(), request, advised))
         : Optional.empty();
   }
 
   void write(DataOutput out) throws IOException {
-    Lists.writeMap(out, estimators, OverheadEstimator::write);
+    Codecs.writeMap(out, estimators, OverheadEstimator::write);
     advisor.write(out);
   }
 
   static ConstraintSelector read(DataInput in) throws IOException {
     ConstraintSelector selector = new ConstraintSelector();
-    selector.estimators.putAll(Lists.readMap(in, OverheadEstimator::read));
+    selector.estimators.putAll(Codecs.readMap(in, OverheadEstimator::read));
     selector.advisor = RequestAdvisor.read(in);
     return selector;
   }

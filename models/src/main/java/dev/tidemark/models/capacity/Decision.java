@@ -1,8 +1,8 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.rules.Factor;
+import dev.tidemark.models.explain.FeatureContribution;
 import dev.tidemark.models.series.Owner;
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -37,9 +37,9 @@ public record Decision(
     double load,
     double compliance,
     String reason,
-    List<Factor> drivers,
+    List<FeatureContribution> drivers,
     boolean saturated,
-    List<Advice> advice,
+    List<RequestAdvice> advice,
     @Nullable Owner owner,
     Footprint footprint) {
 
@@ -95,14 +95,14 @@ public record Decision(
     }
     out.writeUTF(status.name());
     out.writeUTF(limitedBy);
-    Lists.write(out, resources, Usage::write);
+    Codecs.write(out, resources, Usage::write);
     out.writeDouble(load);
     out.writeDouble(compliance);
     out.writeUTF(reason);
-    Lists.write(out, drivers, Factor::write);
+    Codecs.write(out, drivers, FeatureContribution::write);
     out.writeBoolean(saturated);
-    Lists.write(out, advice, Advice::write);
-    Lists.writeNullable(out, owner, Owner::write);
+    Codecs.write(out, advice, RequestAdvice::write);
+    Codecs.writeNullable(out, owner, Owner::write);
     footprint.write(out);
   }
 
@@ -118,14 +118,14 @@ public record Decision(
         in.readInt(),
         Status.valueOf(in.readUTF()),
         in.readUTF(),
-        Lists.read(in, Usage::read),
+        Codecs.read(in, Usage::read),
         in.readDouble(),
         in.readDouble(),
         in.readUTF(),
-        Lists.read(in, Factor::read),
+        Codecs.read(in, FeatureContribution::read),
         hasDetails && in.readBoolean(),
-        hasDetails ? Lists.read(in, Advice::read) : List.of(),
-        hasDetails ? Lists.readNullable(in, Owner::read) : null,
+        hasDetails ? Codecs.read(in, RequestAdvice::read) : List.of(),
+        hasDetails ? Codecs.readNullable(in, Owner::read) : null,
         hasDetails ? Footprint.read(in) : Footprint.UNKNOWN);
   }
 }

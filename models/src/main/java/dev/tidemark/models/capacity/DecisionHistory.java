@@ -1,6 +1,6 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -53,12 +53,12 @@ final class DecisionHistory {
   }
 
   void write(DataOutput out) throws IOException {
-    Lists.write(out, entries, Entry::write);
+    Codecs.write(out, entries, Entry::write);
   }
 
   static DecisionHistory read(DataInput in) throws IOException {
     DecisionHistory history = new DecisionHistory();
-    history.entries.addAll(Lists.read(in, Entry::read));
+    history.entries.addAll(Codecs.read(in, Entry::read));
     return history;
   }
 }

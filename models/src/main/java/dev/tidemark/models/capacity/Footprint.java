@@ -45,7 +45,7 @@ public record Footprint(
         .filter(
             constraint ->
                 constraint.resource().equals(resource)
-                    && constraint.reading().traits().status().owner() != null)
+                    && constraint.reading().metadata().status().owner() != null)
         .mapToDouble(constraint -> constraint.size() * constraint.unitsPerMember())
         .sum();
   }

@@ -35,13 +35,13 @@ final class GrowthGuard {
   /**
    * Takes a step, and returns the most units that the pool may grow to.
    *
-   * @param fullOfItself whether more members are already known not to help
+   * @param filledByOverhead whether more members are already known not to help
    */
-  double cap(Constraint limiting, boolean fullOfItself, Policy policy) {
+  double cap(Constraint limiting, boolean filledByOverhead, ScalingPolicy policy) {
     double load = limiting.load() * policy.headroom();
     double serving = limiting.servingUnits();
     boolean saturated = limiting.reading().isSaturated();
-    if (serving == 0 || (load < serving && !saturated && !fullOfItself)) {
+    if (serving == 0 || (load < serving && !saturated && !filledByOverhead)) {
       baseline = 0;
       return Double.POSITIVE_INFINITY;
     }
@@ -52,7 +52,7 @@ final class GrowthGuard {
       baseline = Math.max(load, serving);
       baselineUtilization = load / serving;
     }
-    if (fullOfItself && !saturated) {
+    if (filledByOverhead && !saturated) {
       return baseline;
     }
     return serving < OBEYED * baseline

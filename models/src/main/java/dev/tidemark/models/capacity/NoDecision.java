@@ -23,8 +23,8 @@ public record NoDecision(Cause cause, String reason) {
   }
 
   /** Empty if the resource of this pool's reading may decide. */
-  public static Optional<NoDecision> of(Reading pool, Policy policy) {
-    Owner owner = pool.traits().status().owner();
+  public static Optional<NoDecision> of(Reading pool, ScalingPolicy policy) {
+    Owner owner = pool.metadata().status().owner();
     String resource = pool.series().resource();
     if (owner != null && !owner.hasReplicas()) {
       return because(Cause.NO_REPLICAS, "a " + owner.kind() + " has no replicas to set");

@@ -1,6 +1,6 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.numeric.RunningMeans;
+import dev.tidemark.models.numeric.EwmaArray;
 import dev.tidemark.models.series.Reading;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -27,7 +27,7 @@ final class OverheadEstimator {
   private static final int OF_USE_SQUARED = 1;
   private static final int OF_SIZE = 2;
 
-  private RunningMeans means = new RunningMeans(3);
+  private EwmaArray means = new EwmaArray(3);
   private long lastStep;
   private double load = Double.NaN;
   private double units = Double.NaN;
@@ -37,7 +37,9 @@ final class OverheadEstimator {
   void observe(Constraint constraint) {
     Reading reading = constraint.reading();
     double newLoad =
-        reading.isLearnable() && reading.basis().missing() == 0 ? constraint.load() : Double.NaN;
+        reading.isLearnable() && reading.provenance().missing() == 0
+            ? constraint.load()
+            : Double.NaN;
     double newLoadChange = reading.step() == lastStep + 1 ? newLoad - load : Double.NaN;
     double newUnitsChange = constraint.servingUnits() - units;
     if (Math.abs(newUnitsChange - unitsChange) >= constraint.unitsPerMember() / 2) {
@@ -108,7 +110,7 @@ final class OverheadEstimator {
 
   static OverheadEstimator read(DataInput in) throws IOException {
     OverheadEstimator estimator = new OverheadEstimator();
-    estimator.means = RunningMeans.read(in);
+    estimator.means = EwmaArray.read(in);
     estimator.lastStep = in.readLong();
     estimator.load = in.readDouble();
     estimator.units = in.readDouble();

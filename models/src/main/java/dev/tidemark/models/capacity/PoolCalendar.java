@@ -1,9 +1,9 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.Forecast;
 import dev.tidemark.models.series.CalendarEntry;
-import dev.tidemark.models.series.Words;
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.series.DisplayFormat;
+import dev.tidemark.models.storage.Codecs;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -30,15 +30,15 @@ final class PoolCalendar {
    * A minimum or an SLA applies from a lead before its window, so that the units serve when it
    * opens. Of open windows, the one that opened last wins.
    */
-  Policy policyAt(long time, long length, Policy own) {
-    List<CalendarEntry> near = near(time, length, own).toList();
+  ScalingPolicy policyAt(long time, long length, ScalingPolicy configured) {
+    List<CalendarEntry> near = near(time, length, configured).toList();
     if (near.isEmpty()) {
-      return own;
+      return configured;
     }
-    int min = own.limits().min();
-    int max = own.limits().max();
+    int min = configured.limits().min();
+    int max = configured.limits().max();
     int openMax = Integer.MAX_VALUE;
-    double sla = own.sla();
+    double sla = configured.sla();
     for (CalendarEntry entry : near) {
       // A decision is made at the end of its step.
       boolean isOpen = entry.overlaps(time, time + 2 * length);
@@ -53,11 +53,11 @@ final class PoolCalendar {
       }
       sla = entry.sla() > sla || (isOpen && entry.sla() > 0) ? entry.sla() : sla;
     }
-    return own.with(sla, new Policy.Limits(min, max, own.limits().maxStep()));
+    return configured.with(sla, new ScalingPolicy.Limits(min, max, configured.limits().maxStep()));
   }
 
   /** A reason, with the entries that bear on its decision. */
-  String explain(String reason, long time, long length, Policy policy, ZoneId zone) {
+  String explain(String reason, long time, long length, ScalingPolicy policy, ZoneId zone) {
     return reason
         + near(time, length, policy)
             .limit(NAMED)
@@ -68,25 +68,25 @@ final class PoolCalendar {
                         + " "
                         + entry.effect()
                         + (entry.from() > time + length
-                            ? " from " + Words.clockWithZone(entry.from(), zone)
+                            ? " from " + DisplayFormat.clockWithZone(entry.from(), zone)
                             : ""))
             .collect(Collectors.joining());
   }
 
   /** Those that are open or open within the lead, in order of opening. */
-  private Stream<CalendarEntry> near(long time, long length, Policy policy) {
+  private Stream<CalendarEntry> near(long time, long length, ScalingPolicy policy) {
     return entries.stream()
         .filter(entry -> entry.overlaps(time, time + (policy.lead() + 1) * length))
         .sorted(Comparator.comparingLong(CalendarEntry::from));
   }
 
   void write(DataOutput out) throws IOException {
-    Lists.write(out, entries, CalendarEntry::write);
+    Codecs.write(out, entries, CalendarEntry::write);
   }
 
   static PoolCalendar read(DataInput in) throws IOException {
     PoolCalendar calendar = new PoolCalendar();
-    calendar.entries = Lists.read(in, CalendarEntry::read);
+    calendar.entries = Codecs.read(in, CalendarEntry::read);
     return calendar;
   }
 }

@@ -1,12 +1,12 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.numeric.Curves;
+import dev.tidemark.models.forecast.calibration.Forecast;
 import dev.tidemark.models.numeric.DecayingHistogram;
-import dev.tidemark.models.numeric.RunningMeans;
+import dev.tidemark.models.numeric.EwmaArray;
+import dev.tidemark.models.numeric.QuantileGrid;
 import dev.tidemark.models.series.ContainerUse;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -44,22 +44,22 @@ public final class RequestAdvisor {
   /** By container, the CPU that its busiest pod was forecast to stay under. */
   private final Map<String, DecayingHistogram> cpuBounds = new TreeMap<>();
 
-  private RunningMeans size = new RunningMeans(2);
+  private EwmaArray size = new EwmaArray(2);
 
   /**
    * Takes a step's forecast of one resource, and gives advice on those requests that should change.
    */
-  public List<Advice> advise(Forecast forecast, Policy policy) {
+  public List<RequestAdvice> advise(Forecast forecast, ScalingPolicy policy) {
     Reading pool = forecast.reading();
     String resource = pool.series().resource();
-    if (pool.traits().status().owner() == null || !List.of("cpu", "memory").contains(resource)) {
+    if (pool.metadata().status().owner() == null || !List.of("cpu", "memory").contains(resource)) {
       return List.of();
     }
     boolean isCpu = resource.equals("cpu");
     if (isCpu && pool.isLearnable() && pool.utilization().serving() > 0) {
       observeCpu(forecast, policy);
     }
-    boolean warmingUp = forecast.standing().warmingUp();
+    boolean warmingUp = forecast.flags().warmingUp();
     List<ContainerUse> containers = pool.utilization().containers();
     // Where replicas follow the load, the fullest container's request only sets how many there are.
     Optional<ContainerUse> setsReplicas =
@@ -70,7 +70,7 @@ public final class RequestAdvisor {
                         && policy.scalesOn(pool)
                         && (warmingUp || !isFixedSize()))
             .max(Comparator.comparingDouble(container -> container.use() / container.request()));
-    List<Advice> advice = new ArrayList<>();
+    List<RequestAdvice> advice = new ArrayList<>();
     for (ContainerUse container : containers) {
       double request = container.request() > 0 ? container.request() : 0;
       double advised = isCpu ? cpuOf(container.name()) : OVER_PEAK * container.peak();
@@ -79,22 +79,22 @@ public final class RequestAdvisor {
               ? !isCpu && advised > request
               : advised > request || advised < (1 - WORTHWHILE) * request;
       if (changes && !setsReplicas.equals(Optional.of(container))) {
-        advice.add(new Advice(container.name(), resource, request, advised));
+        advice.add(new RequestAdvice(container.name(), resource, request, advised));
       }
     }
     return advice;
   }
 
-  private void observeCpu(Forecast forecast, Policy policy) {
+  private void observeCpu(Forecast forecast, ScalingPolicy policy) {
     Reading pool = forecast.reading();
     float serving = (float) pool.utilization().serving();
-    float rate = RunningMeans.rate((double) HALF_LIFE / pool.length());
+    float rate = EwmaArray.rate((double) HALF_LIFE / pool.length());
     size.add(SIZE, serving, rate);
     size.add(SIZE_DEVIATION, Math.abs(serving - size.get(SIZE)), rate);
     List<ContainerUse> containers = pool.utilization().containers();
     double podUse = containers.stream().mapToDouble(ContainerUse::use).sum();
     double podBound =
-        forecast.quantile(forecast.horizons().get(0), Curves.probit(policy.sla()))
+        forecast.quantile(forecast.horizons().get(0), QuantileGrid.probit(policy.sla()))
             / Math.max(1, serving);
     for (ContainerUse container : containers) {
       double share = podUse > 0 ? container.use() / podUse : 1.0 / containers.size();
@@ -122,14 +122,14 @@ public final class RequestAdvisor {
   }
 
   void write(DataOutput out) throws IOException {
-    Lists.writeMap(out, cpuBounds, DecayingHistogram::write);
+    Codecs.writeMap(out, cpuBounds, DecayingHistogram::write);
     size.write(out);
   }
 
   static RequestAdvisor read(DataInput in) throws IOException {
     RequestAdvisor advisor = new RequestAdvisor();
-    advisor.cpuBounds.putAll(Lists.readMap(in, DecayingHistogram::read));
-    advisor.size = RunningMeans.read(in);
+    advisor.cpuBounds.putAll(Codecs.readMap(in, DecayingHistogram::read));
+    advisor.size = EwmaArray.read(in);
     return advisor;
   }
 }

@@ -28,7 +28,7 @@ record ResourceRequirement(
   /** The peak, in units. A unit that is added brings its own overhead, and so covers less. */
   double plan() {
     double units = peak / constraint.supply();
-    if (reading().basis().count() == 0 && units < WAKES_EMPTY_POOL) {
+    if (reading().provenance().count() == 0 && units < WAKES_EMPTY_POOL) {
       return 0;
     }
     return units + Math.max(0, units - constraint.servingUnits()) * overhead / (1 - overhead);

@@ -8,7 +8,7 @@ import java.util.Optional;
  *
  * @param previous the units of the decision before
  */
-record ScalingRules(Policy policy, DecisionHistory history, long time, int previous) {
+record ScalingRules(ScalingPolicy policy, DecisionHistory history, long time, int previous) {
   private static final double GROWTH_WHEN_SATURATED = 2;
 
   /** Saturation hides how much is needed, so the pool grows by a factor until it lifts. */
@@ -17,10 +17,10 @@ record ScalingRules(Policy policy, DecisionHistory history, long time, int previ
       return target;
     }
     double serving =
-        Double.isNaN(constraint.reading().traits().capacity())
+        Double.isNaN(constraint.reading().metadata().capacity())
             ? Math.max(constraint.servingUnits(), constraint.load())
             : constraint.servingUnits();
-    int grown = Math.max(target.units(), Unit.covering(GROWTH_WHEN_SATURATED * serving));
+    int grown = Math.max(target.units(), UnitSpec.covering(GROWTH_WHEN_SATURATED * serving));
     return target
         .holding(
             grown,
@@ -97,7 +97,7 @@ record ScalingRules(Policy policy, DecisionHistory history, long time, int previ
   }
 
   Target stopGrowth(Target target, Constraint limiting, double cap) {
-    int most = Math.max(previous, Unit.covering(cap));
+    int most = Math.max(previous, UnitSpec.covering(cap));
     return target.units() <= most
         ? target
         : target

@@ -1,11 +1,11 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.calibration.Prediction;
-import dev.tidemark.models.numeric.Curves;
-import dev.tidemark.models.numeric.RunningMeans;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.HorizonForecast;
+import dev.tidemark.models.numeric.EwmaArray;
+import dev.tidemark.models.numeric.QuantileGrid;
 import dev.tidemark.models.series.Reading;
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -50,7 +50,7 @@ final class SlaController {
   /**
    * By resource: the usual demand, its variance, and the plan's relative margin over the median.
    */
-  private final Map<String, RunningMeans> levels = new TreeMap<>();
+  private final Map<String, EwmaArray> levels = new TreeMap<>();
 
   /** How far the level is moved from the SLA's, on the probit axis. */
   private double probitOffset;
@@ -62,7 +62,7 @@ final class SlaController {
   private boolean capped;
 
   /** By resource: the usual logarithm of the band's width. */
-  private final Map<String, RunningMeans> widths = new TreeMap<>();
+  private final Map<String, EwmaArray> widths = new TreeMap<>();
 
   /** Raises the quantile after a missed step, and lowers it after a covered one. */
   void recordOutcome(boolean missed, double sla) {
@@ -83,16 +83,16 @@ final class SlaController {
    * keep what is there, so they are covered to a higher level, but never beyond that.
    */
   ResourceRequirement need(
-      Constraint constraint, double overhead, Policy policy, DecisionHistory history) {
+      Constraint constraint, double overhead, ScalingPolicy policy, DecisionHistory history) {
     Forecast forecast = constraint.forecast();
     Reading reading = forecast.reading();
     int lead = policy.lead();
-    List<Prediction> within =
+    List<HorizonForecast> within =
         forecast.horizons().stream().filter(prediction -> prediction.horizon() <= lead).toList();
     // An announced level and its band are not the pool's usual ones, and aren't learned as such.
     boolean announced = reading.isAnnouncedWithin(lead);
     double probit =
-        Curves.probit(policy.sla())
+        QuantileGrid.probit(policy.sla())
             + probitOffset
             + (announced ? 0 : widthAdjustment(forecast, within.get(within.size() - 1)));
     ResourceRequirement need =
@@ -103,7 +103,7 @@ final class SlaController {
             reading.time(),
             false,
             overhead);
-    for (Prediction prediction : within) {
+    for (HorizonForecast prediction : within) {
       int slack = lead - prediction.horizon();
       double kept =
           history.serving(reading.time() - slack * reading.length())
@@ -140,15 +140,15 @@ final class SlaController {
    * Far above its usual level, a pool's noise has grown with it before the forecast's band has.
    * There it gets the usual relative margin over its present demand; elsewhere this is 0.
    */
-  private double scaledToLevel(Forecast forecast, Prediction last, double probit) {
+  private double scaledToLevel(Forecast forecast, HorizonForecast last, double probit) {
     Reading reading = forecast.reading();
-    RunningMeans usual =
-        levels.computeIfAbsent(reading.series().resource(), unused -> new RunningMeans(3));
+    EwmaArray usual =
+        levels.computeIfAbsent(reading.series().resource(), unused -> new EwmaArray(3));
     double deviation = Math.sqrt(usual.get(VARIANCE));
     boolean surging =
         usual.count(LEVEL) * reading.length() > HALF_LIFE / 4
             && reading.value() > usual.get(LEVEL) + SURGE_DEVIATIONS * deviation;
-    float rate = RunningMeans.rate(HALF_LIFE / reading.length());
+    float rate = EwmaArray.rate(HALF_LIFE / reading.length());
     usual.add(LEVEL, (float) reading.value(), rate);
     double median = forecast.quantile(last, 0);
     if (!surging) {
@@ -170,38 +170,37 @@ final class SlaController {
    * A young series' upper quantiles are its few highest values, so one spike would hold for the
    * whole warm-up.
    */
-  private static double warmUpCap(Forecast forecast, Prediction prediction) {
-    return forecast.standing().warmingUp()
+  private static double warmUpCap(Forecast forecast, HorizonForecast prediction) {
+    return forecast.flags().warmingUp()
         ? WARM_UP_MARGIN * Math.max(forecast.reading().value(), forecast.quantile(prediction, 0))
         : Double.POSITIVE_INFINITY;
   }
 
-  private double widthAdjustment(Forecast forecast, Prediction last) {
-    float width = last.curve()[Curves.P98] - last.curve()[Curves.P50];
+  private double widthAdjustment(Forecast forecast, HorizonForecast last) {
+    float width = last.curve()[QuantileGrid.P98] - last.curve()[QuantileGrid.P50];
     if (width <= 0) {
       return 0;
     }
-    RunningMeans usual =
-        widths.computeIfAbsent(
-            forecast.reading().series().resource(), unused -> new RunningMeans(1));
+    EwmaArray usual =
+        widths.computeIfAbsent(forecast.reading().series().resource(), unused -> new EwmaArray(1));
     float logarithm = (float) Math.log(width);
-    usual.add(0, logarithm, RunningMeans.rate(HALF_LIFE / forecast.reading().length()));
+    usual.add(0, logarithm, EwmaArray.rate(HALF_LIFE / forecast.reading().length()));
     return Math.max(-1, Math.min(1, WIDTH_GAIN * (usual.get(0) - logarithm)));
   }
 
   void write(DataOutput out) throws IOException {
     out.writeDouble(probitOffset);
-    Lists.writeMap(out, widths, RunningMeans::write);
-    Lists.writeMap(out, levels, RunningMeans::write);
+    Codecs.writeMap(out, widths, EwmaArray::write);
+    Codecs.writeMap(out, levels, EwmaArray::write);
     out.writeBoolean(capped);
   }
 
   static SlaController read(DataInput in) throws IOException {
     SlaController controller = new SlaController();
     controller.probitOffset = in.readDouble();
-    controller.widths.putAll(Lists.readMap(in, RunningMeans::read));
+    controller.widths.putAll(Codecs.readMap(in, EwmaArray::read));
     if (StateVersion.of(in) >= 2) {
-      controller.levels.putAll(Lists.readMap(in, RunningMeans::read));
+      controller.levels.putAll(Codecs.readMap(in, EwmaArray::read));
       controller.capped = in.readBoolean();
     }
     return controller;

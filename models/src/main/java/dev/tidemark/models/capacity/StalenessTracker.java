@@ -1,6 +1,6 @@
 package dev.tidemark.models.capacity;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -37,13 +37,14 @@ final class StalenessTracker {
       return Optional.of("no member has reported");
     }
     int before = missing;
-    present = needs.stream().mapToInt(need -> need.reading().basis().count()).max().orElseThrow();
+    present =
+        needs.stream().mapToInt(need -> need.reading().provenance().count()).max().orElseThrow();
     // A member takes its memory along when it leaves, so only the limiting resource can tell that
     // from silence.
     missing =
         Collections.max(needs, Comparator.comparingDouble(ResourceRequirement::plan))
             .reading()
-            .basis()
+            .provenance()
             .missing();
     // Expected departures are the oldest silences, so they are the first to time out.
     expectedDepartures = Math.max(0, expectedDepartures - Math.max(0, before - missing));
@@ -80,7 +81,7 @@ final class StalenessTracker {
   }
 
   void write(DataOutput out) throws IOException {
-    Lists.writeMap(out, reported, (time, to) -> to.writeLong(time));
+    Codecs.writeMap(out, reported, (time, to) -> to.writeLong(time));
     out.writeInt(present);
     out.writeInt(missing);
     out.writeInt(expectedDepartures);
@@ -88,7 +89,7 @@ final class StalenessTracker {
 
   static StalenessTracker read(DataInput in) throws IOException {
     StalenessTracker staleness = new StalenessTracker();
-    staleness.reported.putAll(Lists.readMap(in, DataInput::readLong));
+    staleness.reported.putAll(Codecs.readMap(in, DataInput::readLong));
     staleness.present = in.readInt();
     staleness.missing = in.readInt();
     staleness.expectedDepartures = in.readInt();

@@ -16,7 +16,10 @@ final class UsageReport {
   private UsageReport() {}
 
   static List<Decision.Usage> of(
-      List<Constraint> all, List<ResourceRequirement> needs, boolean canLend, Policy policy) {
+      List<Constraint> all,
+      List<ResourceRequirement> needs,
+      boolean canLend,
+      ScalingPolicy policy) {
     Map<String, Double> peaks =
         needs.stream()
             .collect(

@@ -1,7 +1,4 @@
-/**
- * Turns a pool's forecasts into the number of units that it should have, and judges such plans
- * against plainer rules.
- */
+/** Turns a pool's forecasts into the number of units that it should have. */
 @NullMarked
 package dev.tidemark.models.capacity;
 

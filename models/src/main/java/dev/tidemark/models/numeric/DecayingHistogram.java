@@ -1,6 +1,6 @@
 package dev.tidemark.models.numeric;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -56,7 +56,7 @@ public final class DecayingHistogram {
 
   public void write(DataOutput out) throws IOException {
     out.writeLong(referenceTime);
-    Lists.write(
+    Codecs.write(
         out,
         weights.entrySet(),
         (bucket, to) -> {
@@ -68,7 +68,7 @@ public final class DecayingHistogram {
   public static DecayingHistogram read(DataInput in) throws IOException {
     DecayingHistogram histogram = new DecayingHistogram();
     histogram.referenceTime = in.readLong();
-    Lists.read(in, from -> Map.entry(from.readInt(), from.readDouble()))
+    Codecs.read(in, from -> Map.entry(from.readInt(), from.readDouble()))
         .forEach(bucket -> histogram.weights.put(bucket.getKey(), bucket.getValue()));
     return histogram;
   }

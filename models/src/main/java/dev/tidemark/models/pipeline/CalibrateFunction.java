@@ -1,28 +1,24 @@
 package dev.tidemark.models.pipeline;
 
-import dev.tidemark.models.calibration.Finisher;
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.calibration.Outcome;
-import dev.tidemark.models.learning.Draft;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.ForecastError;
+import dev.tidemark.models.forecast.calibration.ForecastPostProcessor;
+import dev.tidemark.models.forecast.learning.RawForecast;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /**
  * Keyed by series. Corrects a raw forecast by the errors of the series' earlier ones.
  *
  * @param errors gets the error of each earlier forecast that comes due
  */
-public record CalibrateFunction<S extends Finisher>(Supplier<S> states, Consumer<Outcome> errors)
-    implements StepFunction<Draft, Forecast, S> {
-  @Override
-  public S newState() {
-    return states.get();
-  }
+public record CalibrateFunction<S extends ForecastPostProcessor>(Consumer<ForecastError> errors)
+    implements StepFunction<RawForecast, Forecast, S> {
 
   @Override
-  public long apply(S finisher, String key, long end, List<Draft> drafts, Consumer<Forecast> out) {
-    out.accept(finisher.finish(drafts.get(0), errors));
-    return drafts.get(0).reading().expiry();
+  public long apply(
+      S finisher, String key, long end, List<RawForecast> rawForecasts, Consumer<Forecast> out) {
+    out.accept(finisher.postProcess(rawForecasts.get(0), errors));
+    return rawForecasts.get(0).reading().expiry();
   }
 }

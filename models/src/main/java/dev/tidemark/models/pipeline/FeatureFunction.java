@@ -1,10 +1,10 @@
 package dev.tidemark.models.pipeline;
 
-import dev.tidemark.models.features.Features;
-import dev.tidemark.models.features.SeriesMemory;
-import dev.tidemark.models.features.Timeline;
-import dev.tidemark.models.learning.Observation;
-import dev.tidemark.models.network.Model;
+import dev.tidemark.models.forecast.features.Features;
+import dev.tidemark.models.forecast.features.SeriesFeatureState;
+import dev.tidemark.models.forecast.features.StepClock;
+import dev.tidemark.models.forecast.learning.FeatureRecord;
+import dev.tidemark.models.forecast.network.Model;
 import dev.tidemark.models.series.Reading;
 import java.util.HashMap;
 import java.util.List;
@@ -15,17 +15,18 @@ import java.util.function.Consumer;
  * Keyed by series. Adds a reading to the series' history, and makes its features. Threads can't
  * share it.
  */
-public final class FeatureFunction implements StepFunction<Reading, Observation, SeriesMemory> {
+public final class FeatureFunction
+    implements StepFunction<Reading, FeatureRecord, SeriesFeatureState> {
   private final PipelineConfig config;
   private final Extractor extractor;
-  private final Map<Long, Timeline> timelines = new HashMap<>();
+  private final Map<Long, StepClock> timelines = new HashMap<>();
 
   /** Makes the features of the step that a series has just observed. */
   public interface Extractor {
-    Features extract(SeriesMemory memory, Timeline timeline, Reading reading);
+    Features extract(SeriesFeatureState memory, StepClock clock, Reading reading);
 
     static Extractor of(Model model) {
-      return (memory, timeline, reading) -> model.features().of(timeline, memory);
+      return (memory, clock, reading) -> model.features().of(clock, memory);
     }
   }
 
@@ -35,25 +36,20 @@ public final class FeatureFunction implements StepFunction<Reading, Observation,
   }
 
   @Override
-  public SeriesMemory newState() {
-    return new SeriesMemory();
-  }
-
-  @Override
   public long apply(
-      SeriesMemory memory,
+      SeriesFeatureState memory,
       String key,
       long end,
       List<Reading> readings,
-      Consumer<Observation> out) {
+      Consumer<FeatureRecord> out) {
     Reading reading = readings.get(0);
-    Timeline timeline =
-        timelines.computeIfAbsent(reading.length(), length -> new Timeline(length, config.zone()));
-    memory.observe(timeline, reading, config.horizonsOf(reading.series()));
+    StepClock clock =
+        timelines.computeIfAbsent(reading.length(), length -> new StepClock(length, config.zone()));
+    memory.observe(clock, reading, config.horizonsOf(reading.series()));
     out.accept(
-        new Observation(
+        new FeatureRecord(
             reading,
-            extractor.extract(memory, timeline, reading),
+            extractor.extract(memory, clock, reading),
             reading.series().hasOwnCohort() || memory.isFromStateVersion1()));
     return reading.expiry();
   }

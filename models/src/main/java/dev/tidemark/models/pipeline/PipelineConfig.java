@@ -1,11 +1,11 @@
 package dev.tidemark.models.pipeline;
 
-import dev.tidemark.models.anomaly.Vigilance;
-import dev.tidemark.models.batch.Job;
-import dev.tidemark.models.capacity.Policies;
-import dev.tidemark.models.series.Exclusions;
-import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.anomaly.AnomalyConfig;
+import dev.tidemark.models.capacity.PolicyResolver;
+import dev.tidemark.models.series.ExclusionWindows;
 import dev.tidemark.models.series.SeriesKey;
+import dev.tidemark.models.series.SeriesKind;
+import dev.tidemark.models.spot.batch.BatchJob;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -23,26 +23,26 @@ public record PipelineConfig(
     ZoneId zone,
     List<Duration> horizons,
     int shards,
-    Policies policies,
-    Exclusions exclusions,
-    Vigilance vigilance)
+    PolicyResolver policies,
+    ExclusionWindows exclusions,
+    AnomalyConfig anomalies)
     implements Serializable {
   public long stepLength() {
     return step.toMillis();
   }
 
   public long stepLengthOf(SeriesKey series) {
-    return series.kind() == Kind.ARRIVALS ? Job.WINDOW : stepLength();
+    return series.kind() == SeriesKind.ARRIVALS ? BatchJob.WINDOW : stepLength();
   }
 
   /** In the series' own steps, ascending. A pool's decision covers every step of its lead. */
   public int[] horizonsOf(SeriesKey series) {
-    if (series.kind() == Kind.ARRIVALS) {
+    if (series.kind() == SeriesKind.ARRIVALS) {
       return new int[] {1};
     }
     int[] steps = new int[horizons.size()];
     Arrays.setAll(steps, i -> (int) (horizons.get(i).toMillis() / stepLength()));
-    return series.kind() != Kind.POOL
+    return series.kind() != SeriesKind.POOL
         ? steps
         : IntStream.concat(
                 IntStream.rangeClosed(1, policies.of(series.name()).lead()), Arrays.stream(steps))
@@ -51,6 +51,6 @@ public record PipelineConfig(
   }
 
   public PipelineConfig withHorizons(List<Duration> other) {
-    return new PipelineConfig(step, zone, other, shards, policies, exclusions, vigilance);
+    return new PipelineConfig(step, zone, other, shards, policies, exclusions, anomalies);
   }
 }

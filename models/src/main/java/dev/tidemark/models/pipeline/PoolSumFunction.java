@@ -1,33 +1,33 @@
 package dev.tidemark.models.pipeline;
 
-import dev.tidemark.models.capacity.Policy;
-import dev.tidemark.models.pool.PoolRules;
-import dev.tidemark.models.pool.PoolSum;
-import dev.tidemark.models.series.Lifetime;
+import dev.tidemark.models.capacity.ScalingPolicy;
+import dev.tidemark.models.capacity.demand.PoolDemandAggregator;
+import dev.tidemark.models.capacity.demand.PoolRules;
 import dev.tidemark.models.series.Reading;
+import dev.tidemark.models.series.SeriesTtl;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Keyed by a pool's series. Aggregates its members' readings into the pool's demand. */
 public record PoolSumFunction(PipelineConfig config)
-    implements StepFunction<Reading, Reading, PoolSum>, Serializable {
-  @Override
-  public PoolSum newState() {
-    return new PoolSum();
-  }
+    implements StepFunction<Reading, Reading, PoolDemandAggregator>, Serializable {
 
   @Override
   public long apply(
-      PoolSum sum, String key, long end, List<Reading> members, Consumer<Reading> out) {
+      PoolDemandAggregator sum,
+      String key,
+      long end,
+      List<Reading> members,
+      Consumer<Reading> out) {
     if (members.isEmpty()) {
       sum.closeEmpty(end).ifPresent(out);
       return sum.lastWithMembers(end)
-          .map(last -> Lifetime.longest(last.end(), last.length()))
+          .map(last -> SeriesTtl.longest(last.end(), last.length()))
           .orElse(end);
     }
     Reading member = members.get(0);
-    Policy policy = config.policies().of(PoolSum.seriesOf(member).name());
+    ScalingPolicy policy = config.policies().of(PoolDemandAggregator.seriesOf(member).name());
     Reading reading =
         sum.close(
             members,
@@ -41,7 +41,7 @@ public record PoolSumFunction(PipelineConfig config)
 
   /** A pool that may scale to zero has steps without members. */
   @Override
-  public long wakeUp(PoolSum sum, long end) {
+  public long wakeUp(PoolDemandAggregator sum, long end) {
     return sum.lastWithMembers(end)
         .filter(last -> config.policies().of(last.series().name()).limits().min() == 0)
         .map(last -> end + last.length())

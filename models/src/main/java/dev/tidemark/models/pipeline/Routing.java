@@ -1,10 +1,10 @@
 package dev.tidemark.models.pipeline;
 
-import dev.tidemark.models.anomaly.Finding;
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.pool.PoolSum;
-import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.anomaly.IncidentEvidence;
+import dev.tidemark.models.capacity.demand.PoolDemandAggregator;
+import dev.tidemark.models.forecast.calibration.Forecast;
 import dev.tidemark.models.series.Reading;
+import dev.tidemark.models.series.SeriesKind;
 
 /**
  * Which records go to which stage, and under which key. Keys are stored, so they can never change.
@@ -13,15 +13,15 @@ public final class Routing {
   private Routing() {}
 
   public static boolean isEntity(Reading reading) {
-    return reading.series().kind() == Kind.ENTITY;
+    return reading.series().kind() == SeriesKind.ENTITY;
   }
 
   public static boolean isMember(Reading reading) {
-    return reading.traits().pool() != null;
+    return reading.metadata().pool() != null;
   }
 
   public static boolean isPool(Forecast forecast) {
-    return forecast.reading().series().kind() == Kind.POOL;
+    return forecast.reading().series().kind() == SeriesKind.POOL;
   }
 
   public static String seriesKey(Reading reading) {
@@ -29,10 +29,10 @@ public final class Routing {
   }
 
   public static String poolSeriesKey(Reading member) {
-    return PoolSum.seriesOf(member).id();
+    return PoolDemandAggregator.seriesOf(member).id();
   }
 
-  public static String incidentKey(Finding finding) {
+  public static String incidentKey(IncidentEvidence evidence) {
     return "incidents";
   }
 

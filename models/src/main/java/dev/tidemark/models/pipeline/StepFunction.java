@@ -12,8 +12,6 @@ public interface StepFunction<I, O, S> {
   /** No wake-up is needed. */
   long NEVER = Long.MAX_VALUE;
 
-  S newState();
-
   /**
    * Processes one key's inputs for a step, and returns the time at which its state expires.
    *

@@ -65,7 +65,7 @@ public record CalendarEntry(
   public String effect() {
     List<String> effects = new ArrayList<>();
     if (!Double.isNaN(factor)) {
-      effects.add("expects " + Words.amount(factor) + " times the usual");
+      effects.add("expects " + DisplayFormat.amount(factor) + " times the usual");
     } else if (!event.isEmpty()) {
       effects.add("announces the event " + event + (holidays.isEmpty() ? "" : " for " + holidays));
     }

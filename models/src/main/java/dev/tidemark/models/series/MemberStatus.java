@@ -1,6 +1,6 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -31,9 +31,9 @@ public record MemberStatus(@Nullable Boolean ready, double limit, @Nullable Owne
   void write(DataOutput out) throws IOException {
     out.writeBoolean(equals(UNKNOWN));
     if (!equals(UNKNOWN)) {
-      Lists.writeNullable(out, ready, (known, to) -> to.writeBoolean(known));
+      Codecs.writeNullable(out, ready, (known, to) -> to.writeBoolean(known));
       out.writeDouble(limit);
-      Lists.writeNullable(out, owner, Owner::write);
+      Codecs.writeNullable(out, owner, Owner::write);
     }
   }
 
@@ -41,8 +41,8 @@ public record MemberStatus(@Nullable Boolean ready, double limit, @Nullable Owne
     return in.readBoolean()
         ? UNKNOWN
         : new MemberStatus(
-            Lists.readNullable(in, DataInput::readBoolean),
+            Codecs.readNullable(in, DataInput::readBoolean),
             in.readDouble(),
-            Lists.readNullable(in, Owner::read));
+            Codecs.readNullable(in, Owner::read));
   }
 }

@@ -32,8 +32,8 @@ public record Owner(String kind, String namespace, String name, String cluster) 
         common(cluster, other.cluster));
   }
 
-  private static String common(String one, String other) {
-    return one.equals(other) ? one : "";
+  private static String common(String first, String other) {
+    return first.equals(other) ? first : "";
   }
 
   public void write(DataOutput out) throws IOException {

@@ -1,6 +1,6 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -29,7 +29,7 @@ final class PartAggregator {
 
   private record Mark(long time, double total) {}
 
-  private record Rise(Point point, double amount, long millis) {}
+  private record Rise(Measurement measurement, double amount, long millis) {}
 
   /**
    * A step's value.
@@ -39,15 +39,15 @@ final class PartAggregator {
   record Total(double value, double capacity, MemberStatus status, Utilization utilization) {}
 
   private static final class Part {
-    final Meter meter;
+    final AggregationRule aggregation;
     final String container;
     double sum;
     double weight;
     double highest = Double.NEGATIVE_INFINITY;
 
-    Part(Point point) {
-      meter = point.meter();
-      container = point.container();
+    Part(Measurement measurement) {
+      aggregation = measurement.aggregation();
+      container = measurement.container();
     }
 
     double mean() {
@@ -60,44 +60,53 @@ final class PartAggregator {
   }
 
   /** Of distinct points in order of time. There is none if they are too few to tell. */
-  Optional<Total> combine(List<Point> points, long stepLength) {
+  Optional<Total> combine(List<Measurement> measurements, long stepLength) {
     int rank = Integer.MAX_VALUE;
-    for (Point point : points) {
-      rank = point.meter().isUse() ? Math.min(rank, point.meter().rank()) : rank;
+    for (Measurement measurement : measurements) {
+      rank =
+          measurement.aggregation().isUse()
+              ? Math.min(rank, measurement.aggregation().rank())
+              : rank;
     }
     long gap = longestGap(stepLength);
-    counters.values().removeIf(last -> points.get(0).time() - last.time > gap);
+    counters.values().removeIf(last -> measurements.get(0).time() - last.time > gap);
     Map<String, Part> parts = new TreeMap<>();
     List<Rise> rises = new ArrayList<>(0);
     Set<Long> restarts = new HashSet<>(0);
-    for (Point point : points) {
-      boolean used = point.meter().rank() == rank || !point.meter().isUse();
-      if (used && point.meter().counter()) {
-        count(point, rises, restarts);
+    for (Measurement measurement : measurements) {
+      boolean used = measurement.aggregation().rank() == rank || !measurement.aggregation().isUse();
+      if (used && measurement.aggregation().counter()) {
+        count(measurement, rises, restarts);
       } else if (used) {
-        add(parts, point, point.value(), 1);
+        add(parts, measurement, measurement.value(), 1);
       }
     }
     // After a reboot, a state that stood at zero shows no fall, and would be the whole machine.
-    rises.removeIf(rise -> rise.point.meter().percent() && restarts.contains(rise.point.time()));
-    rises.forEach(rise -> add(parts, rise.point, rise.amount, rise.millis / 1000.0));
+    rises.removeIf(
+        rise ->
+            rise.measurement.aggregation().percent() && restarts.contains(rise.measurement.time()));
+    rises.forEach(rise -> add(parts, rise.measurement, rise.amount, rise.millis / 1000.0));
     return total(parts.values());
   }
 
-  private void count(Point point, List<Rise> rises, Set<Long> restarts) {
-    Mark last = counters.put(point.part(), new Mark(point.time(), point.value()));
-    if (last != null && point.time() > last.time) {
-      if (point.value() < last.total * (1 - JITTER)) {
-        restarts.add(point.time());
+  private void count(Measurement measurement, List<Rise> rises, Set<Long> restarts) {
+    Mark last = counters.put(measurement.part(), new Mark(measurement.time(), measurement.value()));
+    if (last != null && measurement.time() > last.time) {
+      if (measurement.value() < last.total * (1 - JITTER)) {
+        restarts.add(measurement.time());
       } else {
         rises.add(
-            new Rise(point, Math.max(0, point.value() - last.total), point.time() - last.time));
+            new Rise(
+                measurement,
+                Math.max(0, measurement.value() - last.total),
+                measurement.time() - last.time));
       }
     }
   }
 
-  private static void add(Map<String, Part> parts, Point point, double amount, double weight) {
-    Part part = parts.computeIfAbsent(point.part(), unused -> new Part(point));
+  private static void add(
+      Map<String, Part> parts, Measurement measurement, double amount, double weight) {
+    Part part = parts.computeIfAbsent(measurement.part(), unused -> new Part(measurement));
     part.sum += amount;
     part.weight += weight;
     part.highest = Math.max(part.highest, amount / weight);
@@ -105,27 +114,29 @@ final class PartAggregator {
 
   private Optional<Total> total(Collection<Part> parts) {
     // A share brings its own whole.
-    if (parts.stream().anyMatch(part -> part.meter.percent())) {
-      parts.removeIf(part -> !part.meter.isUse());
+    if (parts.stream().anyMatch(part -> part.aggregation.percent())) {
+      parts.removeIf(part -> !part.aggregation.isUse());
     }
     double value = 0;
     double whole = 0;
     double statedWhole = 0;
-    Meter meter = null;
-    List<Meter> meters = new ArrayList<>(parts.size());
+    AggregationRule aggregation = null;
+    List<AggregationRule> aggregations = new ArrayList<>(parts.size());
     PodState.Step step = pod.newStep();
     for (Part part : parts) {
-      value += part.meter.value().at(part.mean());
-      whole += part.meter.whole().at(part.mean());
-      statedWhole += part.meter.role() == Meter.Role.TOTAL ? part.mean() : 0;
-      meter = part.meter.isUse() ? part.meter : meter;
-      meters.add(part.meter);
-      step.add(part.meter, part.container, part.mean(), part.highest);
+      value += part.aggregation.value().at(part.mean());
+      whole += part.aggregation.whole().at(part.mean());
+      statedWhole += part.aggregation.role() == AggregationRule.Role.TOTAL ? part.mean() : 0;
+      aggregation = part.aggregation.isUse() ? part.aggregation : aggregation;
+      aggregations.add(part.aggregation);
+      step.add(part.aggregation, part.container, part.mean(), part.highest);
     }
-    if (meter == null || !Meter.areComplete(meters) || (meter.percent() && whole <= 0)) {
+    if (aggregation == null
+        || !AggregationRule.areComplete(aggregations)
+        || (aggregation.percent() && whole <= 0)) {
       return Optional.empty();
     }
-    if (meter.percent()) {
+    if (aggregation.percent()) {
       return Optional.of(
           new Total(100 * value / whole, 100, MemberStatus.UNKNOWN, Utilization.UNKNOWN));
     }
@@ -135,7 +146,7 @@ final class PartAggregator {
   }
 
   void write(DataOutput out) throws IOException {
-    Lists.writeMap(
+    Codecs.writeMap(
         out,
         counters,
         (last, to) -> {
@@ -147,7 +158,7 @@ final class PartAggregator {
 
   static PartAggregator read(DataInput in) throws IOException {
     PartAggregator parts = new PartAggregator();
-    parts.counters.putAll(Lists.readMap(in, from -> new Mark(from.readLong(), from.readDouble())));
+    parts.counters.putAll(Codecs.readMap(in, from -> new Mark(from.readLong(), from.readDouble())));
     if (StateVersion.of(in) >= 2) {
       parts.pod = PodState.read(in);
     }

@@ -1,6 +1,6 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -43,16 +43,18 @@ final class PodState {
     private final Map<String, Double> throttledPeriods = new TreeMap<>();
     private @Nullable Boolean ready;
 
-    void add(Meter meter, String container, double mean, double highest) {
-      if (meter.role() == Meter.Role.READY) {
+    void add(AggregationRule aggregation, String container, double mean, double highest) {
+      if (aggregation.role() == AggregationRule.Role.READY) {
         ready = mean > 0 && !Boolean.FALSE.equals(ready);
       } else if (!container.isEmpty()) {
-        switch (meter.role()) {
+        switch (aggregation.role()) {
           case PART -> {
-            if (meter.isUse()) {
-              uses.merge(container, meter.value().at(mean), Double::sum);
+            if (aggregation.isUse()) {
+              uses.merge(container, aggregation.value().at(mean), Double::sum);
               peaks.merge(
-                  container, meter.value().at(meter.counter() ? mean : highest), Double::sum);
+                  container,
+                  aggregation.value().at(aggregation.counter() ? mean : highest),
+                  Double::sum);
             } else {
               requests.put(container, mean);
             }
@@ -128,14 +130,14 @@ final class PodState {
   }
 
   void write(DataOutput out) throws IOException {
-    Lists.writeMap(out, requests, (amount, to) -> to.writeDouble(amount));
-    Lists.writeMap(out, limits, (amount, to) -> to.writeDouble(amount));
+    Codecs.writeMap(out, requests, (amount, to) -> to.writeDouble(amount));
+    Codecs.writeMap(out, limits, (amount, to) -> to.writeDouble(amount));
   }
 
   static PodState read(DataInput in) throws IOException {
     PodState pod = new PodState();
-    pod.requests.putAll(Lists.readMap(in, DataInput::readDouble));
-    pod.limits.putAll(Lists.readMap(in, DataInput::readDouble));
+    pod.requests.putAll(Codecs.readMap(in, DataInput::readDouble));
+    pod.limits.putAll(Codecs.readMap(in, DataInput::readDouble));
     return pod;
   }
 }

@@ -1,6 +1,6 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -21,14 +21,15 @@ public record Reading(
     long length,
     long count,
     double value,
-    Traits traits,
-    Basis basis,
+    SeriesMetadata metadata,
+    StepProvenance provenance,
     Utilization utilization,
     List<CalendarEntry> calendar) {
 
   /** Whether it is a pool's, and only a lower bound of its demand. */
   public boolean isSaturated() {
-    return series.kind() == Kind.POOL && utilization.condition() == Utilization.Condition.SATURATED;
+    return series.kind() == SeriesKind.POOL
+        && utilization.condition() == Utilization.Condition.SATURATED;
   }
 
   public boolean isCollapsed() {
@@ -37,7 +38,7 @@ public record Reading(
 
   /** Whether its value may be learned as demand. */
   public boolean isLearnable() {
-    return !basis.excluded() && !isSaturated() && !isCollapsed();
+    return !provenance.excluded() && !isSaturated() && !isCollapsed();
   }
 
   /**
@@ -49,7 +50,7 @@ public record Reading(
       return this;
     }
     boolean excluded =
-        basis.excluded()
+        provenance.excluded()
             || entries.stream()
                 .anyMatch(entry -> entry.changesDemand() && entry.overlaps(time, time + length));
     return with(excluded, entries);
@@ -62,8 +63,13 @@ public record Reading(
         length,
         count,
         value,
-        traits,
-        new Basis(basis.first(), basis.last(), basis.count(), basis.missing(), excluded),
+        metadata,
+        new StepProvenance(
+            provenance.first(),
+            provenance.last(),
+            provenance.count(),
+            provenance.missing(),
+            excluded),
         utilization,
         entries);
   }
@@ -92,7 +98,7 @@ public record Reading(
 
   /** When the series is forgotten, if this stays its last step. */
   public long expiry() {
-    return Lifetime.expiry(end(), length, count);
+    return SeriesTtl.expiry(end(), length, count);
   }
 
   public void write(DataOutput out) throws IOException {
@@ -101,10 +107,10 @@ public record Reading(
     out.writeLong(length);
     out.writeLong(count);
     out.writeDouble(value);
-    traits.write(out);
-    basis.write(out);
+    metadata.write(out);
+    provenance.write(out);
     utilization.write(out);
-    Lists.write(out, calendar, CalendarEntry::write);
+    Codecs.write(out, calendar, CalendarEntry::write);
   }
 
   public static Reading read(DataInput in) throws IOException {
@@ -114,9 +120,9 @@ public record Reading(
         in.readLong(),
         in.readLong(),
         in.readDouble(),
-        Traits.read(in),
-        Basis.read(in),
+        SeriesMetadata.read(in),
+        StepProvenance.read(in),
         StateVersion.of(in) < 2 ? Utilization.UNKNOWN : Utilization.read(in),
-        StateVersion.of(in) < 2 ? List.of() : Lists.read(in, CalendarEntry::read));
+        StateVersion.of(in) < 2 ? List.of() : Codecs.read(in, CalendarEntry::read));
   }
 }

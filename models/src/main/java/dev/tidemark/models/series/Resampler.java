@@ -1,6 +1,6 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import dev.tidemark.models.storage.StateVersion;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -12,23 +12,23 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one series' raw points into readings, a step at a time. */
+/** Turns one series' raw measurements into readings, a step at a time. */
 public final class Resampler {
   /** Collectors that subtract counters report an idle machine as, say, -7e-10. */
   private static final double ROUNDING_ERROR = 1e-8;
 
   // Total, so that nothing depends on the order of arrival.
-  private static final Comparator<Point> ORDER =
-      Comparator.comparingLong(Point::time)
-          .thenComparing(Point::part)
-          .thenComparingDouble(Point::value)
-          .thenComparing(point -> point.traits().toString());
+  private static final Comparator<Measurement> ORDER =
+      Comparator.comparingLong(Measurement::time)
+          .thenComparing(Measurement::part)
+          .thenComparingDouble(Measurement::value)
+          .thenComparing(measurement -> measurement.metadata().toString());
 
   /** A rate or a scaled value can pass the limit of a sample, and must still fit a float. */
   private static final double LARGEST = 1e20;
 
   private PartAggregator parts = new PartAggregator();
-  private Traits traits = Traits.NONE;
+  private SeriesMetadata metadata = SeriesMetadata.NONE;
 
   /**
    * As the cluster reports it. The owner that comes with a pod's use may be a guess from its name.
@@ -42,35 +42,36 @@ public final class Resampler {
   /**
    * Closes a step. It has no reading if its points are too few to tell, as a counter's first is.
    *
-   * @param points at least one, in any order; sorted in place
+   * @param measurements at least one, in any order; sorted in place
    */
-  public Optional<Reading> close(SeriesKey series, long time, long length, List<Point> points) {
+  public Optional<Reading> close(
+      SeriesKey series, long time, long length, List<Measurement> measurements) {
     if (time + length - 1 > expiry) {
-      traits = Traits.NONE;
+      metadata = SeriesMetadata.NONE;
       owner = null;
       count = 0;
       magnitude = 0;
     }
-    points.sort(ORDER);
-    List<Point> distinct = new ArrayList<>(points.size());
-    Point previous = null;
+    measurements.sort(ORDER);
+    List<Measurement> distinct = new ArrayList<>(measurements.size());
+    Measurement previous = null;
 
-    for (Point point : points) {
-      Owner named = point.traits().status().owner();
-      if (named != null && !point.meter().isUse()) {
+    for (Measurement measurement : measurements) {
+      Owner named = measurement.metadata().status().owner();
+      if (named != null && !measurement.aggregation().isUse()) {
         owner = named;
       } else {
-        update(point.traits());
+        update(measurement.metadata());
       }
-      if (previous == null || !repeats(point, previous)) {
-        distinct.add(point);
+      if (previous == null || !repeats(measurement, previous)) {
+        distinct.add(measurement);
       }
 
-      previous = point;
+      previous = measurement;
     }
     // Summaries of shorter steps than this one are averaged like any other points.
     StepSummary summary = distinct.size() == 1 ? distinct.get(0).summary() : null;
-    Basis basis = summary == null ? basisOf(points) : summary.basis();
+    StepProvenance provenance = summary == null ? provenanceOf(measurements) : summary.provenance();
     Optional<Reading> reading =
         parts
             .combine(distinct, length)
@@ -81,12 +82,12 @@ public final class Resampler {
                         time,
                         length,
                         total,
-                        basis,
+                        provenance,
                         summary == null ? total.utilization() : summary.utilization()));
     expiry =
         reading
             .map(Reading::expiry)
-            .orElse(count == 0 ? Lifetime.expiry(time + length - 1, length, 0) : expiry);
+            .orElse(count == 0 ? SeriesTtl.expiry(time + length - 1, length, 0) : expiry);
     return reading;
   }
 
@@ -94,18 +95,18 @@ public final class Resampler {
    * A pod's requests and status come from another scraper, whose times say nothing of when its use
    * was measured.
    */
-  private static Basis basisOf(List<Point> points) {
+  private static StepProvenance provenanceOf(List<Measurement> measurements) {
     long first = 0;
     long last = 0;
     int times = 0;
-    for (Point point : points) {
-      if (point.meter().isUse() && (times == 0 || point.time() != last)) {
-        first = times == 0 ? point.time() : first;
-        last = point.time();
+    for (Measurement measurement : measurements) {
+      if (measurement.aggregation().isUse() && (times == 0 || measurement.time() != last)) {
+        first = times == 0 ? measurement.time() : first;
+        last = measurement.time();
         times++;
       }
     }
-    return new Basis(first, last, times, 0, false);
+    return new StepProvenance(first, last, times, 0, false);
   }
 
   /** How far back a counter's last value is still used, in milliseconds. */
@@ -123,13 +124,13 @@ public final class Resampler {
       long time,
       long length,
       PartAggregator.Total total,
-      Basis basis,
+      StepProvenance provenance,
       Utilization utilization) {
     double value =
         total.value() < 0 && -total.value() < ROUNDING_ERROR * Math.max(1, magnitude)
             ? 0
             : Math.max(-LARGEST, Math.min(LARGEST, total.value()));
-    update(new Traits(total.capacity(), null, Map.of(), total.status()));
+    update(new SeriesMetadata(total.capacity(), null, Map.of(), total.status()));
     count++;
     magnitude += (Math.abs(value) - magnitude) / Math.min(count, 1000);
     return new Reading(
@@ -138,45 +139,45 @@ public final class Resampler {
         length,
         count,
         value,
-        owner == null ? traits : traits.ownedBy(owner),
-        basis,
+        owner == null ? metadata : metadata.ownedBy(owner),
+        provenance,
         utilization,
         List.of());
   }
 
   /**
-   * Equal traits aren't replaced, since garbage collection would copy the new ones at each step.
+   * Equal metadata isn't replaced, since garbage collection would copy the new ones at each step.
    */
-  private void update(Traits later) {
-    Traits updated = traits.updatedBy(later);
-    if (!updated.equals(traits)) {
-      traits = updated;
+  private void update(SeriesMetadata later) {
+    SeriesMetadata updated = metadata.updatedBy(later);
+    if (!updated.equals(metadata)) {
+      metadata = updated;
     }
   }
 
-  private static boolean repeats(Point point, Point previous) {
-    return point.time() == previous.time()
-        && point.part().equals(previous.part())
-        && point.value() == previous.value();
+  private static boolean repeats(Measurement measurement, Measurement previous) {
+    return measurement.time() == previous.time()
+        && measurement.part().equals(previous.part())
+        && measurement.value() == previous.value();
   }
 
   public void write(DataOutput out) throws IOException {
-    traits.write(out);
+    metadata.write(out);
     out.writeLong(count);
     out.writeLong(expiry);
     out.writeDouble(magnitude);
     parts.write(out);
-    Lists.writeNullable(out, owner, Owner::write);
+    Codecs.writeNullable(out, owner, Owner::write);
   }
 
   public static Resampler read(DataInput in) throws IOException {
     Resampler resampler = new Resampler();
-    resampler.traits = Traits.read(in);
+    resampler.metadata = SeriesMetadata.read(in);
     resampler.count = in.readLong();
     resampler.expiry = in.readLong();
     resampler.magnitude = in.readDouble();
     resampler.parts = PartAggregator.read(in);
-    resampler.owner = StateVersion.of(in) < 2 ? null : Lists.readNullable(in, Owner::read);
+    resampler.owner = StateVersion.of(in) < 2 ? null : Codecs.readNullable(in, Owner::read);
     return resampler;
   }
 }

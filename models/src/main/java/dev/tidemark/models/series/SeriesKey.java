@@ -6,7 +6,8 @@ import java.io.IOException;
 import java.util.Set;
 
 /** Names a series: one resource of one entity, pool or class of arrivals. */
-public record SeriesKey(Kind kind, String name, String resource) implements Comparable<SeriesKey> {
+public record SeriesKey(SeriesKind kind, String name, String resource)
+    implements Comparable<SeriesKey> {
   /** The resource of a file system is this, and its mount point. */
   public static final String DISK = "disk:";
 
@@ -14,7 +15,7 @@ public record SeriesKey(Kind kind, String name, String resource) implements Comp
       Set.of("cpu", "memory", "disk", "network", "requests", "tasks");
 
   public static SeriesKey entity(String name, String resource) {
-    return new SeriesKey(Kind.ENTITY, name, resource);
+    return new SeriesKey(SeriesKind.ENTITY, name, resource);
   }
 
   /** Whether it is a file system of the host preset. */
@@ -30,7 +31,7 @@ public record SeriesKey(Kind kind, String name, String resource) implements Comp
     return OWN_COHORTS.contains(resource);
   }
 
-  public SeriesKey as(Kind other) {
+  public SeriesKey as(SeriesKind other) {
     return new SeriesKey(other, name, resource);
   }
 
@@ -70,6 +71,6 @@ public record SeriesKey(Kind kind, String name, String resource) implements Comp
   }
 
   public static SeriesKey read(DataInput in) throws IOException {
-    return new SeriesKey(Kind.valueOf(in.readUTF()), in.readUTF(), in.readUTF());
+    return new SeriesKey(SeriesKind.valueOf(in.readUTF()), in.readUTF(), in.readUTF());
   }
 }

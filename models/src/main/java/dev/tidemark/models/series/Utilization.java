@@ -1,6 +1,6 @@
 package dev.tidemark.models.series;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -23,7 +23,7 @@ public record Utilization(
 
   private static final double AT_LIMIT = 0.98;
 
-  static Utilization ofMember(Condition condition, List<ContainerUse> containers) {
+  public static Utilization ofMember(Condition condition, List<ContainerUse> containers) {
     return new Utilization(condition, containers, 0, 0, false);
   }
 
@@ -47,7 +47,7 @@ public record Utilization(
     out.writeBoolean(equals(UNKNOWN));
     if (!equals(UNKNOWN)) {
       out.writeUTF(condition.name());
-      Lists.write(out, containers, ContainerUse::write);
+      Codecs.write(out, containers, ContainerUse::write);
       out.writeDouble(serving);
       out.writeDouble(running);
       out.writeBoolean(mixesClusters);
@@ -59,7 +59,7 @@ public record Utilization(
         ? UNKNOWN
         : new Utilization(
             Condition.valueOf(in.readUTF()),
-            Lists.read(in, ContainerUse::read),
+            Codecs.read(in, ContainerUse::read),
             in.readDouble(),
             in.readDouble(),
             in.readBoolean());

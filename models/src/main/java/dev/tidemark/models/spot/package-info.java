@@ -1,6 +1,4 @@
-/**
- * Chooses the spot and on-demand instances for a window's batch tasks (Dezhabad 2022, chapter 4).
- */
+/** Batch jobs, and the spot and on-demand instances that run them. */
 @NullMarked
 package dev.tidemark.models.spot;
 

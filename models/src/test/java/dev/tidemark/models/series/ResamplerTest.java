@@ -23,7 +23,12 @@ class ResamplerTest {
   @Test
   void averagesDistinctPointsAndSumsParts() {
     assertThat(
-            close(0, point(0, "a", 1), point(0, "a", 1), point(10, "a", 4), point(0, "b", 10))
+            close(
+                    0,
+                    measurement(0, "a", 1),
+                    measurement(0, "a", 1),
+                    measurement(10, "a", 4),
+                    measurement(0, "b", 10))
                 .value())
         .isEqualTo(12.5);
   }
@@ -32,22 +37,24 @@ class ResamplerTest {
   void theOrderOfArrivalChangesNothing() {
     Random random = new Random(1);
     for (int trial = 0; trial < 200; trial++) {
-      List<Point> points = new ArrayList<>();
+      List<Measurement> measurements = new ArrayList<>();
       for (int i = 0; i < 8; i++) {
-        points.add(
-            new Point(
+        measurements.add(
+            new Measurement(
                 random.nextInt(3),
                 "",
                 random.nextInt(3) * 0.1,
-                Meter.PLAIN,
-                new Traits(
+                AggregationRule.PLAIN,
+                new SeriesMetadata(
                     random.nextInt(3) + 1, "p" + random.nextInt(3), Map.of(), MemberStatus.UNKNOWN),
                 "",
                 null));
       }
-      Reading first = new Resampler().close(SERIES, 0, STEP, new ArrayList<>(points)).orElseThrow();
-      Collections.shuffle(points, random);
-      assertThat(new Resampler().close(SERIES, 0, STEP, points).orElseThrow()).isEqualTo(first);
+      Reading first =
+          new Resampler().close(SERIES, 0, STEP, new ArrayList<>(measurements)).orElseThrow();
+      Collections.shuffle(measurements, random);
+      assertThat(new Resampler().close(SERIES, 0, STEP, measurements).orElseThrow())
+          .isEqualTo(first);
     }
   }
 
@@ -55,35 +62,43 @@ class ResamplerTest {
   void capacityAndPoolStayWithTheSeriesUntilChanged() {
     close(
         0,
-        new Point(
-            0, "", 1, Meter.PLAIN, new Traits(4, "web", Map.of(), MemberStatus.UNKNOWN), "", null));
+        new Measurement(
+            0,
+            "",
+            1,
+            AggregationRule.PLAIN,
+            new SeriesMetadata(4, "web", Map.of(), MemberStatus.UNKNOWN),
+            "",
+            null));
     Reading reading =
         close(
             STEP,
-            new Point(
+            new Measurement(
                 STEP,
                 "",
                 1,
-                Meter.PLAIN,
-                new Traits(8, null, Map.of(), MemberStatus.UNKNOWN),
+                AggregationRule.PLAIN,
+                new SeriesMetadata(8, null, Map.of(), MemberStatus.UNKNOWN),
                 "",
                 null));
-    assertThat(reading.traits()).isEqualTo(new Traits(8, "web", Map.of(), MemberStatus.UNKNOWN));
+    assertThat(reading.metadata())
+        .isEqualTo(new SeriesMetadata(8, "web", Map.of(), MemberStatus.UNKNOWN));
     assertThat(reading.count()).isEqualTo(2);
   }
 
   @Test
   void aYoungSeriesOutlivesADayOfSilenceAndNoMore() {
-    close(0, point(0, "", 1));
-    assertThat(close(STEP + DAY, point(STEP + DAY, "", 1)).count()).isEqualTo(2);
-    assertThat(close(3 * STEP + 2 * DAY, point(3 * STEP + 2 * DAY, "", 1)).count()).isEqualTo(1);
+    close(0, measurement(0, "", 1));
+    assertThat(close(STEP + DAY, measurement(STEP + DAY, "", 1)).count()).isEqualTo(2);
+    assertThat(close(3 * STEP + 2 * DAY, measurement(3 * STEP + 2 * DAY, "", 1)).count())
+        .isEqualTo(1);
   }
 
   @Test
   void anEstablishedSeriesOutlivesFiveWeeks() {
-    LongStream.range(0, 288).forEach(step -> close(step * STEP, point(step * STEP, "", 1)));
-    assertThat(close(36 * DAY, point(36 * DAY, "", 1)).count()).isEqualTo(289);
-    assertThat(close(72 * DAY, point(72 * DAY, "", 1)).count()).isEqualTo(1);
+    LongStream.range(0, 288).forEach(step -> close(step * STEP, measurement(step * STEP, "", 1)));
+    assertThat(close(36 * DAY, measurement(36 * DAY, "", 1)).count()).isEqualTo(289);
+    assertThat(close(72 * DAY, measurement(72 * DAY, "", 1)).count()).isEqualTo(1);
   }
 
   @Test
@@ -93,12 +108,12 @@ class ResamplerTest {
     assertThat(SeriesKey.entity("a", "b%2Fc").id()).isEqualTo("entity/a/b%252Fc");
   }
 
-  private Reading close(long time, Point... points) {
-    return resampler.close(SERIES, time, STEP, Arrays.asList(points)).orElseThrow();
+  private Reading close(long time, Measurement... measurements) {
+    return resampler.close(SERIES, time, STEP, Arrays.asList(measurements)).orElseThrow();
   }
 
-  private static Point point(long time, String part, double value) {
-    return new Point(time, part, value, Meter.PLAIN, Traits.NONE, "", null);
+  private static Measurement measurement(long time, String part, double value) {
+    return new Measurement(time, part, value, AggregationRule.PLAIN, SeriesMetadata.NONE, "", null);
   }
 
   @Test
@@ -114,8 +129,14 @@ class ResamplerTest {
               10_000,
               new ArrayList<>(
                   List.of(
-                      new Point(
-                          time, "", total, Meter.PLAIN.counting(true), Traits.NONE, "", null))))
+                      new Measurement(
+                          time,
+                          "",
+                          total,
+                          AggregationRule.PLAIN.counting(true),
+                          SeriesMetadata.NONE,
+                          "",
+                          null))))
           .ifPresent(reading -> rates.add(Math.rint(1000 * reading.value()) / 1000));
       counter = ForecastFixture.copy(counter, Resampler::write, Resampler::read);
       time += 10_000;

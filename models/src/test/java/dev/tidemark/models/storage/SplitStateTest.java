@@ -6,16 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.models.ForecastFixture;
 import dev.tidemark.models.anomaly.Anomaly;
+import dev.tidemark.models.anomaly.AnomalyConfig;
 import dev.tidemark.models.anomaly.PastExtremes;
-import dev.tidemark.models.anomaly.Vigilance;
-import dev.tidemark.models.anomaly.Watch;
-import dev.tidemark.models.calibration.Calibrator;
-import dev.tidemark.models.calibration.DistantForecasts;
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.calibration.Outcome;
-import dev.tidemark.models.learning.Candidates;
-import dev.tidemark.models.learning.Draft;
-import dev.tidemark.models.series.Exclusions;
+import dev.tidemark.models.anomaly.SeriesMonitor;
+import dev.tidemark.models.forecast.calibration.Calibrator;
+import dev.tidemark.models.forecast.calibration.DistantForecasts;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.ForecastError;
+import dev.tidemark.models.forecast.learning.ExpertQuantiles;
+import dev.tidemark.models.forecast.learning.RawForecast;
+import dev.tidemark.models.series.ExclusionWindows;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -55,10 +55,10 @@ class SplitStateTest {
     }
 
     void restore(
-        Lists.Encoding<S> write,
-        Lists.Decoding<S> read,
-        Lists.Encoding<P> writePart,
-        Lists.Decoding<P> readPart)
+        Codecs.Encoding<S> write,
+        Codecs.Decoding<S> read,
+        Codecs.Encoding<P> writePart,
+        Codecs.Decoding<P> readPart)
         throws IOException {
       Optional<P> changed = state.takeSlowPartIfChanged();
       if (changed.isPresent()) {
@@ -74,15 +74,18 @@ class SplitStateTest {
 
   @Test
   void aWatchThatIsRestoredAtEveryStepFindsTheSameEpisodes() throws IOException {
-    Vigilance vigilance = new Vigilance(1, true, true, 0.05, Duration.ofMinutes(30));
-    Watch kept = new Watch();
-    Restored<Watch, PastExtremes> restored = new Restored<>(new Watch());
+    AnomalyConfig config = new AnomalyConfig(1, true, true, 0.05, Duration.ofMinutes(30));
+    SeriesMonitor kept = new SeriesMonitor();
+    Restored<SeriesMonitor, PastExtremes> restored = new Restored<>(new SeriesMonitor());
     List<Anomaly> expected = new ArrayList<>();
     List<Anomaly> found = new ArrayList<>();
     for (Forecast forecast : FORECASTS) {
-      kept.observe(forecast, vigilance, Exclusions.NONE, ZoneOffset.UTC, expected::add);
-      restored.state.observe(forecast, vigilance, Exclusions.NONE, ZoneOffset.UTC, found::add);
-      restored.restore(Watch::write, Watch::read, PastExtremes::write, PastExtremes::read);
+      kept.observe(
+          forecast, config, new ExclusionWindows(List.of()), ZoneOffset.UTC, expected::add);
+      restored.state.observe(
+          forecast, config, new ExclusionWindows(List.of()), ZoneOffset.UTC, found::add);
+      restored.restore(
+          SeriesMonitor::write, SeriesMonitor::read, PastExtremes::write, PastExtremes::read);
     }
     assertThat(found).hasSizeGreaterThan(6).isEqualTo(expected);
     assertThat(restored.stored)
@@ -97,14 +100,14 @@ class SplitStateTest {
       throws IOException {
     Calibrator kept = new Calibrator();
     Restored<Calibrator, DistantForecasts> restored = new Restored<>(new Calibrator());
-    List<Outcome> expected = new ArrayList<>();
-    List<Outcome> scored = new ArrayList<>();
+    List<ForecastError> expected = new ArrayList<>();
+    List<ForecastError> scored = new ArrayList<>();
     int steps = 6 * DAY;
     for (int step = 0; step < steps; step++) {
-      Draft draft = draft(FORECASTS.get(step), step / DAY == 3 ? 72 : 0);
-      assertThat(curves(restored.state.finish(draft, scored::add)))
+      RawForecast raw = raw(FORECASTS.get(step), step / DAY == 3 ? 72 : 0);
+      assertThat(curves(restored.state.postProcess(raw, scored::add)))
           .as("step %d", step)
-          .isEqualTo(curves(kept.finish(draft, expected::add)));
+          .isEqualTo(curves(kept.postProcess(raw, expected::add)));
       restored.restore(
           Calibrator::write, Calibrator::read, DistantForecasts::write, DistantForecasts::read);
     }
@@ -112,14 +115,14 @@ class SplitStateTest {
     assertThat(restored.slowWrites).isLessThan(steps / 5);
   }
 
-  private static Draft draft(Forecast like, int horizonLeftOut) {
-    return new Draft(
+  private static RawForecast raw(Forecast like, int horizonLeftOut) {
+    return new RawForecast(
         like.reading(),
         like.context(),
-        like.standing(),
+        like.flags(),
         like.horizons().stream()
             .filter(own -> own.horizon() != horizonLeftOut)
-            .map(own -> new Candidates(own.horizon(), own.curve(), own.naive(), own.curve()))
+            .map(own -> new ExpertQuantiles(own.horizon(), own.curve(), own.naive(), own.curve()))
             .toList(),
         like.explanation());
   }

@@ -1,28 +1,28 @@
 package dev.tidemark.operators.batch;
 
-import dev.tidemark.models.batch.Job;
-import dev.tidemark.models.spot.Allocation;
-import dev.tidemark.models.spot.Allocator;
-import dev.tidemark.models.spot.Annealing;
-import dev.tidemark.models.spot.Catalogue;
-import dev.tidemark.models.spot.News;
+import dev.tidemark.models.spot.allocation.Allocation;
+import dev.tidemark.models.spot.allocation.Allocator;
+import dev.tidemark.models.spot.allocation.AllocatorInput;
+import dev.tidemark.models.spot.allocation.Annealing;
+import dev.tidemark.models.spot.allocation.InstanceCatalogue;
+import dev.tidemark.models.spot.batch.BatchJob;
+import dev.tidemark.operators.state.CachedStateOperator;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.HeapBudget;
-import dev.tidemark.operators.state.RememberingOperator;
 import dev.tidemark.operators.state.StepBuffer;
 import java.util.List;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Buffers the inputs of a window, and plans the next. */
-public final class AllocateOperator extends RememberingOperator<News, Allocation, Allocator> {
-  private static final long serialVersionUID = 1;
+public final class AllocateOperator
+    extends CachedStateOperator<AllocatorInput, Allocation, Allocator> {
   private static final int NEWS_ON_HEAP = 50_000;
 
-  private final Catalogue catalogue;
-  private transient StepBuffer<News> open;
+  private final InstanceCatalogue catalogue;
+  private transient StepBuffer<AllocatorInput> open;
   private transient volatile double hourlyCost;
 
-  public AllocateOperator(Catalogue catalogue) {
+  public AllocateOperator(InstanceCatalogue catalogue) {
     super(Formats.ALLOCATOR, Allocator::new, HeapBudget.forKeys(1));
     this.catalogue = catalogue;
   }
@@ -35,15 +35,15 @@ public final class AllocateOperator extends RememberingOperator<News, Allocation
   }
 
   @Override
-  public void processElement(StreamRecord<News> record) throws Exception {
-    long end = Job.windowEnd(record.getTimestamp());
+  public void processElement(StreamRecord<AllocatorInput> record) throws Exception {
+    long end = BatchJob.windowEnd(record.getTimestamp());
     open.add(end, record.getValue());
     closeAt(end);
   }
 
   @Override
   protected void closeStep(long end) throws Exception {
-    List<News> heard = open.take(end);
+    List<AllocatorInput> heard = open.take(end);
     update(
         Long.MIN_VALUE,
         allocator -> {

@@ -2,17 +2,17 @@ package dev.tidemark.operators.capacity;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.models.calibration.Forecast;
+import dev.tidemark.models.capacity.CapacityPlanner;
 import dev.tidemark.models.capacity.Decision;
 import dev.tidemark.models.capacity.NoDecision;
-import dev.tidemark.models.capacity.Planner;
-import dev.tidemark.models.capacity.Policy;
+import dev.tidemark.models.capacity.ScalingPolicy;
+import dev.tidemark.models.forecast.calibration.Forecast;
 import dev.tidemark.models.pipeline.DecideFunction;
 import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.series.Reading;
+import dev.tidemark.operators.state.CachedStateOperator;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.HeapBudget;
-import dev.tidemark.operators.state.RememberingOperator;
 import dev.tidemark.operators.state.StepBuffer;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -27,13 +27,12 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 
 /** Keyed by pool. Gathers a step's forecasts of all its resources, and decides on its units. */
-public final class DecideOperator extends RememberingOperator<Forecast, Decision, Planner> {
+public final class DecideOperator extends CachedStateOperator<Forecast, Decision, CapacityPlanner> {
 
   /** Warnings, as a pool's name and a text, once for each time that the task starts. */
   public static final OutputTag<Tuple2<String, String>> WARNINGS =
       new OutputTag<>("pool-warnings", Types.TUPLE(Types.STRING, Types.STRING));
 
-  private static final long serialVersionUID = 1;
   private static final int FORECASTS_ON_HEAP = 20_000;
 
   /** Pools that a subtask reports on. Flink can't take a metric back, so there must be a limit. */
@@ -48,7 +47,7 @@ public final class DecideOperator extends RememberingOperator<Forecast, Decision
   private transient Set<String> warned;
 
   public DecideOperator(PipelineConfig config, HeapBudget budget) {
-    super(Formats.PLANNER, Planner::new, budget);
+    super(Formats.PLANNER, CapacityPlanner::new, budget);
     function = new DecideFunction(config);
   }
 
@@ -85,7 +84,7 @@ public final class DecideOperator extends RememberingOperator<Forecast, Decision
   }
 
   private void warnOfNoDecision(List<Forecast> forecasts, long end) {
-    Policy policy = function.config().policies().of(key());
+    ScalingPolicy policy = function.config().policies().of(key());
     forecasts.stream()
         .map(Forecast::reading)
         .sorted(Comparator.comparing(Reading::series))

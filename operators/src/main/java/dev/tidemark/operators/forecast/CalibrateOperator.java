@@ -1,35 +1,31 @@
 package dev.tidemark.operators.forecast;
 
-import dev.tidemark.models.calibration.Calibrator;
-import dev.tidemark.models.calibration.DistantForecasts;
-import dev.tidemark.models.calibration.Finisher;
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.learning.Draft;
+import dev.tidemark.models.forecast.calibration.Calibrator;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.ForecastPostProcessor;
+import dev.tidemark.models.forecast.learning.RawForecast;
 import dev.tidemark.models.pipeline.CalibrateFunction;
-import dev.tidemark.operators.metrics.Accuracy;
-import dev.tidemark.operators.metrics.Tally;
+import dev.tidemark.operators.metrics.AccuracyGauges;
+import dev.tidemark.operators.metrics.CounterMetric;
+import dev.tidemark.operators.state.CacheEntry;
+import dev.tidemark.operators.state.CachedStateOperator;
 import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.HeapBudget;
-import dev.tidemark.operators.state.Held;
-import dev.tidemark.operators.state.RememberingOperator;
-import dev.tidemark.operators.state.SlowPartState;
 import java.util.List;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.function.SerializableSupplier;
 
-/** Keyed by series. Finishes each draft by how the series' earlier forecasts fared. */
-public final class CalibrateOperator<M extends Finisher>
-    extends RememberingOperator<Draft, Forecast, M> {
-  private static final long serialVersionUID = 1;
+/** Keyed by series. Corrects each raw forecast by how the series' earlier forecasts fared. */
+public final class CalibrateOperator<M extends ForecastPostProcessor>
+    extends CachedStateOperator<RawForecast, Forecast, M> {
   private final SerializableSupplier<M> fresh;
   private transient CalibrateFunction<M> function;
-  private transient Tally forecasts;
+  private transient CounterMetric forecasts;
   private transient int horizons;
-  private transient SlowPartState<DistantForecasts> distant;
 
   public CalibrateOperator(
-      Format<Held<M>> format, SerializableSupplier<M> fresh, HeapBudget budget) {
+      Format<CacheEntry<M>> format, SerializableSupplier<M> fresh, HeapBudget budget) {
     super(format, fresh, budget);
     this.fresh = fresh;
   }
@@ -37,37 +33,20 @@ public final class CalibrateOperator<M extends Finisher>
   @Override
   public void open() throws Exception {
     super.open();
-    function = new CalibrateFunction<>(fresh, new Accuracy(getMetricGroup()));
-    forecasts = new Tally(getRuntimeContext(), "forecasts");
-    distant = slowPartState(Formats.DISTANT_FORECASTS);
+    function = new CalibrateFunction<>(new AccuracyGauges(getMetricGroup()));
+    forecasts = new CounterMetric(getRuntimeContext(), "forecasts");
+    if (fresh.get() instanceof Calibrator) {
+      storeSlowPartApart(Formats.DISTANT_FORECASTS, Calibrator.class::cast);
+    }
   }
 
   @Override
-  public void processElement(StreamRecord<Draft> record) throws Exception {
-    Draft draft = record.getValue();
-    horizons = draft.horizons().size();
-    sizeBesideHistories(draft.reading().end());
-    apply(function, draft.reading().end(), List.of(draft));
+  public void processElement(StreamRecord<RawForecast> record) throws Exception {
+    RawForecast raw = record.getValue();
+    horizons = raw.horizons().size();
+    sizeBesideHistories(raw.reading().end());
+    apply(function, raw.reading().end(), List.of(raw));
     forecasts.increment();
-  }
-
-  @Override
-  protected void loadParts(M finisher) throws Exception {
-    if (finisher instanceof Calibrator calibrator) {
-      distant.load(calibrator);
-    }
-  }
-
-  @Override
-  protected void saveParts(M finisher) throws Exception {
-    if (finisher instanceof Calibrator calibrator) {
-      distant.save(calibrator);
-    }
-  }
-
-  @Override
-  protected void clearParts() throws Exception {
-    distant.clear();
   }
 
   @Override

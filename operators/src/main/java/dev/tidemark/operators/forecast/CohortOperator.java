@@ -1,13 +1,13 @@
 package dev.tidemark.operators.forecast;
 
-import dev.tidemark.models.learning.Draft;
-import dev.tidemark.models.learning.Observation;
+import dev.tidemark.models.forecast.learning.FeatureRecord;
+import dev.tidemark.models.forecast.learning.RawForecast;
+import dev.tidemark.operators.state.CacheEntry;
 import dev.tidemark.operators.state.Format;
 import dev.tidemark.operators.state.Formats;
-import dev.tidemark.operators.state.GatheringOperator;
 import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.HeapShortage;
-import dev.tidemark.operators.state.Held;
+import dev.tidemark.operators.state.StepBatchingOperator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -16,9 +16,8 @@ import java.util.function.Consumer;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.function.SerializableSupplier;
 
-/** Keyed by cohort. Has a model learn from each step, and draft each series' forecast. */
-abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M> {
-  private static final long serialVersionUID = 1;
+/** Keyed by cohort. Has a model learn from each step, and make each series' forecast. */
+abstract class CohortOperator<M> extends StepBatchingOperator<FeatureRecord, RawForecast, M> {
   private static final int COHORTS_ON_HEAP = 200;
 
   /** A batch's examples and their activations, for each horizon. */
@@ -40,12 +39,14 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
     long bytes;
   }
 
-  CohortOperator(Format<Held<M>> format, SerializableSupplier<M> newState, HeapBudget budget) {
+  CohortOperator(
+      Format<CacheEntry<M>> format, SerializableSupplier<M> newState, HeapBudget budget) {
     super(Formats.OBSERVATION, format, newState, budget.atMost(COHORTS_ON_HEAP));
   }
 
   /** Takes a step, or the rest of it, and returns when the cohort expires. */
-  abstract long advance(M cohort, long end, List<Observation> observations, Consumer<Draft> out);
+  abstract long advance(
+      M cohort, long end, List<FeatureRecord> observations, Consumer<RawForecast> out);
 
   @Override
   public void open() throws Exception {
@@ -56,15 +57,15 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
   }
 
   @Override
-  protected final long bytesOf(Observation observation) {
+  protected final long bytesOf(FeatureRecord observation) {
     return observation.features().heapBytes();
   }
 
   @Override
-  protected void onValue(long end, Observation observation) throws Exception {
+  protected void onValue(long end, FeatureRecord observation) throws Exception {
     StepSize size = sizes.computeIfAbsent(new CohortStep(key(), end), unused -> new StepSize());
     size.series++;
-    size.horizons = Math.max(size.horizons, observation.features().outlooks().size());
+    size.horizons = Math.max(size.horizons, observation.features().byHorizon().size());
     size.bytes += bytesOf(observation);
   }
 
@@ -92,16 +93,16 @@ abstract class CohortOperator<M> extends GatheringOperator<Observation, Draft, M
   }
 
   @Override
-  protected long stepEnd(Observation observation) {
+  protected long stepEnd(FeatureRecord observation) {
     return observation.reading().end();
   }
 
   @Override
-  protected final void closeStep(long end, List<Observation> observations) throws Exception {
+  protected final void closeStep(long end, List<FeatureRecord> observations) throws Exception {
     update(end, cohort -> advance(cohort, end, observations, draftsOf(end)));
   }
 
-  final Consumer<Draft> draftsOf(long end) {
-    return draft -> output.collect(new StreamRecord<>(draft, end));
+  final Consumer<RawForecast> draftsOf(long end) {
+    return raw -> output.collect(new StreamRecord<>(raw, end));
   }
 }

@@ -2,8 +2,8 @@ package dev.tidemark.operators.forecast;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.models.network.Example;
-import dev.tidemark.models.storage.Shelf;
+import dev.tidemark.models.forecast.network.TrainingExample;
+import dev.tidemark.models.storage.IndexedStore;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -17,30 +17,30 @@ import org.jspecify.annotations.Nullable;
  * drawn for many batches, and RocksDB would code all its kilobytes each time. It must be used under
  * the cohort's key.
  */
-final class ExampleCache implements Shelf<Example> {
-  private final Shelf<Example> stored;
+final class ExampleCache implements IndexedStore<TrainingExample> {
+  private final IndexedStore<TrainingExample> stored;
   private final LongSupplier mostBytes;
-  private final NavigableMap<Long, Example> newest = new TreeMap<>();
+  private final NavigableMap<Long, TrainingExample> newest = new TreeMap<>();
   private final Set<Long> changed = new HashSet<>();
   private long bytes;
 
-  ExampleCache(Shelf<Example> stored, LongSupplier mostBytes) {
+  ExampleCache(IndexedStore<TrainingExample> stored, LongSupplier mostBytes) {
     this.stored = stored;
     this.mostBytes = mostBytes;
   }
 
   @Override
-  public @Nullable Example get(long number) {
-    Example cached = newest.get(number);
+  public @Nullable TrainingExample get(long number) {
+    TrainingExample cached = newest.get(number);
     return cached == null ? stored.get(number) : cached;
   }
 
   @Override
-  public void put(long number, Example example) {
+  public void put(long number, TrainingExample example) {
     bytes += bytesOf(example) - bytesOf(newest.put(number, example));
     changed.add(number);
     while (bytes > mostBytes.getAsLong()) {
-      Map.Entry<Long, Example> oldest = requireNonNull(newest.pollFirstEntry());
+      Map.Entry<Long, TrainingExample> oldest = requireNonNull(newest.pollFirstEntry());
       bytes -= bytesOf(oldest.getValue());
       if (changed.remove(oldest.getKey())) {
         stored.put(oldest.getKey(), oldest.getValue());
@@ -60,7 +60,7 @@ final class ExampleCache implements Shelf<Example> {
     changed.clear();
   }
 
-  private static long bytesOf(@Nullable Example example) {
+  private static long bytesOf(@Nullable TrainingExample example) {
     return example == null ? 0 : example.features().heapBytes();
   }
 }

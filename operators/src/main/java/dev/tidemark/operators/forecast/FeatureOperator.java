@@ -1,18 +1,16 @@
 package dev.tidemark.operators.forecast;
 
-import dev.tidemark.models.features.History;
-import dev.tidemark.models.features.LongMemory;
-import dev.tidemark.models.features.SeriesMemory;
-import dev.tidemark.models.learning.Observation;
+import dev.tidemark.models.forecast.features.History;
+import dev.tidemark.models.forecast.features.SeriesFeatureState;
+import dev.tidemark.models.forecast.learning.FeatureRecord;
 import dev.tidemark.models.pipeline.FeatureFunction;
 import dev.tidemark.models.pipeline.PipelineConfig;
-import dev.tidemark.models.series.Kind;
 import dev.tidemark.models.series.Reading;
+import dev.tidemark.models.series.SeriesKind;
+import dev.tidemark.operators.state.CachedStateOperator;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.HeapBudget;
-import dev.tidemark.operators.state.RememberingOperator;
-import dev.tidemark.operators.state.SlowPartState;
-import dev.tidemark.operators.state.StateShelf;
+import dev.tidemark.operators.state.MapStateStore;
 import java.util.List;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
@@ -21,31 +19,30 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.function.SerializableSupplier;
 
 /** Keyed by series. Adds each reading to the series' memory, and emits its features. */
-public final class FeatureOperator extends RememberingOperator<Reading, Observation, SeriesMemory> {
-  private static final long serialVersionUID = 1;
+public final class FeatureOperator
+    extends CachedStateOperator<Reading, FeatureRecord, SeriesFeatureState> {
 
-  private final PipelineConfig config;
+  private final PipelineConfig pipeline;
   private final SerializableSupplier<FeatureFunction.Extractor> extractor;
   private transient FeatureFunction function;
   private transient int horizons;
   private transient MapState<Long, History.Chunk> chunks;
-  private transient SlowPartState<LongMemory> longMemory;
 
   public FeatureOperator(
-      PipelineConfig config,
+      PipelineConfig pipeline,
       HeapBudget budget,
       SerializableSupplier<FeatureFunction.Extractor> extractor) {
-    super(Formats.SERIES, SeriesMemory::new, budget);
+    super(Formats.SERIES, SeriesFeatureState::new, budget);
     this.extractor = extractor;
-    this.config = config;
+    this.pipeline = pipeline;
   }
 
   @Override
   public void open() throws Exception {
     super.open();
-    function = new FeatureFunction(config, extractor.get());
+    function = new FeatureFunction(pipeline, extractor.get());
     chunks = getPartitionedState(history());
-    longMemory = slowPartState(Formats.LONG_MEMORY);
+    storeSlowPartApart(Formats.LONG_MEMORY, memory -> memory);
   }
 
   /** The state that holds a series' chunks. */
@@ -57,27 +54,26 @@ public final class FeatureOperator extends RememberingOperator<Reading, Observat
   public void processElement(StreamRecord<Reading> record) throws Exception {
     Reading reading = record.getValue();
     horizons =
-        reading.series().kind() == Kind.POOL ? config.horizonsOf(reading.series()).length : 0;
+        reading.series().kind() == SeriesKind.POOL
+            ? pipeline.horizonsOf(reading.series()).length
+            : 0;
     sizeForHistories(reading.end());
     apply(function, reading.end(), List.of(reading));
   }
 
   @Override
-  protected void loadParts(SeriesMemory memory) {
-    memory.history().load(new StateShelf<>(chunks));
-    longMemory.load(memory);
+  protected void loadParts(SeriesFeatureState memory) {
+    memory.history().load(new MapStateStore<>(chunks));
   }
 
   @Override
-  protected void saveParts(SeriesMemory memory) {
-    memory.history().save(new StateShelf<>(chunks));
-    longMemory.save(memory);
+  protected void saveParts(SeriesFeatureState memory) {
+    memory.history().save(new MapStateStore<>(chunks));
   }
 
   @Override
   protected void clearParts() {
     chunks.clear();
-    longMemory.clear();
   }
 
   @Override

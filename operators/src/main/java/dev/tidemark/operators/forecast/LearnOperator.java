@@ -2,20 +2,20 @@ package dev.tidemark.operators.forecast;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.models.features.Features;
-import dev.tidemark.models.learning.Cohort;
-import dev.tidemark.models.learning.Draft;
-import dev.tidemark.models.learning.Observation;
-import dev.tidemark.models.network.Adam;
-import dev.tidemark.models.network.Example;
-import dev.tidemark.models.network.Model;
-import dev.tidemark.models.network.ModelSpec;
+import dev.tidemark.models.forecast.features.Features;
+import dev.tidemark.models.forecast.learning.CohortLearner;
+import dev.tidemark.models.forecast.learning.FeatureRecord;
+import dev.tidemark.models.forecast.learning.RawForecast;
+import dev.tidemark.models.forecast.network.AdamState;
+import dev.tidemark.models.forecast.network.Model;
+import dev.tidemark.models.forecast.network.ModelSpec;
+import dev.tidemark.models.forecast.network.TrainingExample;
 import dev.tidemark.models.numeric.FastestKernels;
 import dev.tidemark.models.pipeline.LearnFunction;
-import dev.tidemark.operators.metrics.Tally;
+import dev.tidemark.operators.metrics.CounterMetric;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.HeapBudget;
-import dev.tidemark.operators.state.StateShelf;
+import dev.tidemark.operators.state.MapStateStore;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -38,8 +38,7 @@ import org.slf4j.LoggerFactory;
  * The default model. Its network's parts and its examples are stored one by one. A large cohort's
  * step is forecast as it comes, so it is never on the heap whole.
  */
-public final class LearnOperator extends CohortOperator<Cohort> {
-  private static final long serialVersionUID = 1;
+public final class LearnOperator extends CohortOperator<CohortLearner> {
 
   private static final Logger LOG = LoggerFactory.getLogger(LearnOperator.class);
 
@@ -54,12 +53,12 @@ public final class LearnOperator extends CohortOperator<Cohort> {
   private transient ListState<String> savedSpec;
 
   private transient ModelSpec restoredSpec;
-  private transient MapState<String, Adam> parts;
-  private transient StateShelf<Example> examples;
+  private transient MapState<String, AdamState> parts;
+  private transient MapStateStore<TrainingExample> examples;
   private transient Map<String, ExampleCache> caches;
 
   public LearnOperator(HeapBudget budget, SerializableSupplier<Model> models) {
-    super(Formats.COHORT, Cohort::new, budget);
+    super(Formats.COHORT, CohortLearner::new, budget);
     this.models = models;
   }
 
@@ -95,10 +94,7 @@ public final class LearnOperator extends CohortOperator<Cohort> {
         FastestKernels.areVectorKernels() ? "vector" : "plain");
     caches = new HashMap<>();
     function =
-        new LearnFunction(
-            model,
-            LearnFunction.State::inMemory,
-            new Tally(getRuntimeContext(), "droppedGradients")::add);
+        new LearnFunction(model, new CounterMetric(getRuntimeContext(), "droppedGradients")::add);
     if (!restoredSpec.equals(model.spec())) {
       convertOpenSteps();
     }
@@ -107,7 +103,7 @@ public final class LearnOperator extends CohortOperator<Cohort> {
             new MapStateDescriptor<>(
                 "network", StringSerializer.INSTANCE, Formats.NETWORK_PART.serializer()));
     examples =
-        new StateShelf<>(
+        new MapStateStore<>(
             getPartitionedState(
                 new MapStateDescriptor<>(
                     "examples", LongSerializer.INSTANCE, Formats.EXAMPLE.serializer())));
@@ -130,7 +126,7 @@ public final class LearnOperator extends CohortOperator<Cohort> {
   }
 
   @Override
-  protected void onValue(long end, Observation observation) throws Exception {
+  protected void onValue(long end, FeatureRecord observation) throws Exception {
     super.onValue(end, observation);
     if (hasClosedBefore(observation.reading().time())) {
       forecast(end, openSteps().takeFromHeap(end, FEWEST_AT_ONCE));
@@ -138,23 +134,24 @@ public final class LearnOperator extends CohortOperator<Cohort> {
   }
 
   @Override
-  protected List<Observation> takeStep(long end) throws Exception {
+  protected List<FeatureRecord> takeStep(long end) throws Exception {
     openSteps().takePages(end, page -> forecast(end, page));
     return openSteps().takeFromHeap(end, 0);
   }
 
-  private void forecast(long end, List<Observation> some) throws Exception {
+  private void forecast(long end, List<FeatureRecord> some) throws Exception {
     if (!some.isEmpty()) {
       updateEarly(end, cohort -> function.applyEarly(stateOf(cohort), some, draftsOf(end)));
     }
   }
 
   @Override
-  long advance(Cohort cohort, long end, List<Observation> observations, Consumer<Draft> out) {
+  long advance(
+      CohortLearner cohort, long end, List<FeatureRecord> observations, Consumer<RawForecast> out) {
     return function.apply(stateOf(cohort), key(), end, observations, out);
   }
 
-  private LearnFunction.State stateOf(Cohort cohort) {
+  private LearnFunction.State stateOf(CohortLearner cohort) {
     return new LearnFunction.State(
         cohort,
         caches.computeIfAbsent(
@@ -163,12 +160,12 @@ public final class LearnOperator extends CohortOperator<Cohort> {
   }
 
   @Override
-  protected void loadParts(Cohort cohort) throws Exception {
+  protected void loadParts(CohortLearner cohort) throws Exception {
     parts.entries().forEach(part -> cohort.parts().put(part.getKey(), part.getValue()));
   }
 
   @Override
-  protected void saveParts(Cohort cohort) throws Exception {
+  protected void saveParts(CohortLearner cohort) throws Exception {
     if (cohort.takeWeightsChanged()) {
       // After a change of model, the cohort has fewer parts than are stored.
       parts.clear();

@@ -1,37 +1,37 @@
 package dev.tidemark.operators.forecast;
 
-import dev.tidemark.models.learning.Draft;
-import dev.tidemark.models.learning.Observation;
-import dev.tidemark.models.series.Lifetime;
-import dev.tidemark.models.thesis.Engine;
-import dev.tidemark.models.thesis.RacannCohort;
+import dev.tidemark.models.forecast.learning.FeatureRecord;
+import dev.tidemark.models.forecast.learning.RawForecast;
+import dev.tidemark.models.racann.RacannBackend;
+import dev.tidemark.models.racann.RacannCohort;
+import dev.tidemark.models.series.SeriesTtl;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.HeapBudget;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.flink.util.function.SerializableSupplier;
 
-/** The thesis's model, on whatever engine it is given. */
+/** The thesis's model, on whatever backend it is given. */
 public final class RacannOperator extends CohortOperator<RacannCohort> {
-  private static final long serialVersionUID = 1;
 
-  private final SerializableSupplier<Engine> engines;
-  private transient Engine engine;
+  private final SerializableSupplier<RacannBackend> backends;
+  private transient RacannBackend backend;
 
-  public RacannOperator(SerializableSupplier<Engine> engines, HeapBudget budget) {
+  public RacannOperator(SerializableSupplier<RacannBackend> backends, HeapBudget budget) {
     super(Formats.RACANN, RacannCohort::new, budget);
-    this.engines = engines;
+    this.backends = backends;
   }
 
   @Override
   public void open() throws Exception {
     super.open();
-    engine = engines.get();
+    backend = backends.get();
   }
 
   @Override
-  long advance(RacannCohort cohort, long end, List<Observation> observations, Consumer<Draft> out) {
-    cohort.advance(observations, engine, out);
-    return Lifetime.expiry(end, observations.get(0).reading().length(), cohort.steps());
+  long advance(
+      RacannCohort cohort, long end, List<FeatureRecord> observations, Consumer<RawForecast> out) {
+    cohort.advance(observations, backend, out);
+    return SeriesTtl.expiry(end, observations.get(0).reading().length(), cohort.steps());
   }
 }

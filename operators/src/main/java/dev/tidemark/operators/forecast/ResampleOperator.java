@@ -5,13 +5,13 @@ import dev.tidemark.models.pipeline.ResampleFunction;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Resampler;
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.models.series.StepPoints;
+import dev.tidemark.models.series.StepMeasurements;
 import dev.tidemark.models.series.Steps;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.state.ClosingOperator;
+import dev.tidemark.operators.records.InputRecord;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.HeapBudget;
 import dev.tidemark.operators.state.StepBuffer;
+import dev.tidemark.operators.state.StepClosingOperator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,12 +26,11 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 /**
  * Keyed by series. Holds a step's samples until event time passes its end, then emits their mean.
  */
-public final class ResampleOperator extends ClosingOperator<Reading, Resampler> {
-  private static final long serialVersionUID = 1;
+public final class ResampleOperator extends StepClosingOperator<Reading, Resampler> {
 
   private final ResampleFunction function;
   private final TreeMap<String, String> pinned;
-  private transient StepBuffer<StepPoints> open;
+  private transient StepBuffer<StepMeasurements> open;
 
   /** The steps that state of version 1 left open. */
   private transient StepBuffer<Sample> uncombined;
@@ -61,7 +60,8 @@ public final class ResampleOperator extends ClosingOperator<Reading, Resampler> 
       String[] saved = pin.split("=", 2);
       String given = pinned.getOrDefault(saved[0], saved[1]);
       if (!given.equals(saved[1])) {
-        throw new SuppressRestartsException(new SettingClash(saved[0], saved[1], given));
+        throw new SuppressRestartsException(
+            new IncompatibleStateException(saved[0], saved[1], given));
       }
     }
   }
@@ -69,18 +69,19 @@ public final class ResampleOperator extends ClosingOperator<Reading, Resampler> 
   @Override
   public void open() throws Exception {
     super.open();
-    open = buffer(Formats.STEP_POINTS, Long.MAX_VALUE, StepPoints::heapBytes);
+    open = buffer(Formats.STEP_POINTS, Long.MAX_VALUE, StepMeasurements::heapBytes);
     uncombined = buffer(Formats.SAMPLE, 0);
     getMetricGroup().gauge("series", this::keys);
   }
 
   @Override
-  public void processElement(StreamRecord<Intake> record) throws Exception {
-    Sample sample = ((Intake.Accepted) record.getValue()).sample();
-    long end = Steps.endOf(sample.point().time(), function.config().stepLength());
+  public void processElement(StreamRecord<InputRecord> record) throws Exception {
+    Sample sample = ((InputRecord.Accepted) record.getValue()).sample();
+    long end = Steps.endOf(sample.measurement().time(), function.config().stepLength());
     // A step that has points is still open, and has its timer.
-    if (!open.extend(end, points -> points.add(sample.point())) && admit(record.getValue(), end)) {
-      open.add(end, new StepPoints(sample));
+    if (!open.extend(end, measurements -> measurements.add(sample.measurement()))
+        && admit(record.getValue(), end)) {
+      open.add(end, new StepMeasurements(sample));
     }
   }
 
@@ -88,7 +89,7 @@ public final class ResampleOperator extends ClosingOperator<Reading, Resampler> 
   protected void closeStep(long end) throws Exception {
     beginClosing(end);
     List<Sample> samples = uncombined.take(end);
-    open.take(end).forEach(points -> points.forEach(samples::add));
+    open.take(end).forEach(measurements -> measurements.forEach(samples::add));
     apply(function, end, samples);
     checkHeapForSeries();
   }

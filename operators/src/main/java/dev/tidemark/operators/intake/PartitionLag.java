@@ -1,6 +1,7 @@
 package dev.tidemark.operators.intake;
 
-import dev.tidemark.models.series.Words;
+import dev.tidemark.models.series.DisplayFormat;
+import dev.tidemark.operators.records.SourcePosition;
 import java.time.Duration;
 import java.time.Instant;
 import org.apache.flink.metrics.MetricGroup;
@@ -16,7 +17,7 @@ final class PartitionLag {
 
   private final MetricGroup metrics;
   private final long tolerance;
-  private @Nullable Origin origin;
+  private @Nullable SourcePosition origin;
   private String source = "";
   private long sourceTime;
   private boolean repeating;
@@ -31,7 +32,7 @@ final class PartitionLag {
     this.tolerance = tolerance;
   }
 
-  void saw(Origin from, String name, long time, boolean progress) {
+  void saw(SourcePosition from, String name, long time, boolean progress) {
     if (origin == null && !from.isFile()) {
       metrics
           .addGroup("topic", from.name())
@@ -64,7 +65,7 @@ final class PartitionLag {
           idle
               ? "has sent no newer timestamp, and now counts as idle"
               : "holds time back by " + heldSeconds + " s",
-          Words.printable(source),
+          DisplayFormat.printable(source),
           Instant.ofEpochMilli(sourceTime));
     }
     repeating &= !idle;

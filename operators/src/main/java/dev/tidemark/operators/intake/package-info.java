@@ -1,7 +1,4 @@
-/**
- * What sources hand to the job: samples with their origin, records that were refused, and the event
- * time that they imply.
- */
+/** The first stage: event time from the sources' records, and the routing of those records. */
 @NullMarked
 package dev.tidemark.operators.intake;
 

@@ -1,26 +1,25 @@
 package dev.tidemark.operators.rules;
 
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.rules.Archive;
-import dev.tidemark.models.rules.Bank;
-import dev.tidemark.models.rules.Thresholds;
+import dev.tidemark.models.explain.RuleAccumulator;
+import dev.tidemark.models.explain.RuleBank;
+import dev.tidemark.models.explain.RuleFilter;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.operators.state.CachedStateOperator;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.HeapBudget;
-import dev.tidemark.operators.state.RememberingOperator;
 import java.time.ZoneId;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Keyed by context. Gathers explained forecasts, and publishes the bank when a day ends. */
-public final class RuleOperator extends RememberingOperator<Forecast, Bank, Archive> {
-  private static final long serialVersionUID = 1;
+public final class RuleOperator extends CachedStateOperator<Forecast, RuleBank, RuleAccumulator> {
   private static final int CONTEXTS_ON_HEAP = 1_000;
 
-  private final Thresholds thresholds;
+  private final RuleFilter ruleFilter;
   private final ZoneId zone;
 
-  public RuleOperator(Thresholds thresholds, ZoneId zone) {
-    super(Formats.ARCHIVE, Archive::new, HeapBudget.forKeys(CONTEXTS_ON_HEAP));
-    this.thresholds = thresholds;
+  public RuleOperator(RuleFilter ruleFilter, ZoneId zone) {
+    super(Formats.ARCHIVE, RuleAccumulator::new, HeapBudget.forKeys(CONTEXTS_ON_HEAP));
+    this.ruleFilter = ruleFilter;
     this.zone = zone;
   }
 
@@ -29,9 +28,9 @@ public final class RuleOperator extends RememberingOperator<Forecast, Bank, Arch
     Forecast forecast = record.getValue();
     update(
         Long.MIN_VALUE,
-        archive -> {
-          closeAt(archive.add(forecast.reading(), forecast.explanation(), zone));
-          return archive.expiry();
+        accumulator -> {
+          closeAt(accumulator.add(forecast.reading(), forecast.explanation(), zone));
+          return accumulator.expiry();
         });
   }
 
@@ -39,9 +38,9 @@ public final class RuleOperator extends RememberingOperator<Forecast, Bank, Arch
   protected void closeStep(long end) throws Exception {
     update(
         Long.MIN_VALUE,
-        archive -> {
-          output.collect(new StreamRecord<>(archive.close(end, thresholds), end));
-          return archive.expiry();
+        accumulator -> {
+          output.collect(new StreamRecord<>(accumulator.close(end, ruleFilter), end));
+          return accumulator.expiry();
         });
   }
 }

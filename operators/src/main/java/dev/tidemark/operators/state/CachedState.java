@@ -1,6 +1,8 @@
 package dev.tidemark.operators.state;
 
-import dev.tidemark.operators.metrics.Tally;
+import dev.tidemark.operators.metrics.CounterMetric;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.flink.api.common.state.ValueState;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +17,11 @@ final class CachedState<M> {
   /** A key may be woken by a timer too in the step that brings its record. */
   private static final int UPDATES_PER_STEP = 2;
 
-  private final RememberingOperator<?, ?, M> operator;
-  private final ValueState<Held<M>> stored;
+  private final CachedStateOperator<?, ?, M> operator;
+  private final ValueState<CacheEntry<M>> stored;
   private final KeyCache<M> heap;
-  private final Tally misses;
+  final List<SlowPartState<M, ?>> slowParts = new ArrayList<>(1);
+  private final CounterMetric misses;
 
   /** Only the task's thread writes it; the metrics thread reads it. */
   private volatile long keys;
@@ -27,52 +30,55 @@ final class CachedState<M> {
   private boolean writingThrough;
 
   CachedState(
-      RememberingOperator<?, ?, M> operator,
-      ValueState<Held<M>> stored,
+      CachedStateOperator<?, ?, M> operator,
+      ValueState<CacheEntry<M>> stored,
       long keys,
       KeyCache<M> heap) {
     this.operator = operator;
     this.stored = stored;
     this.keys = keys;
     this.heap = heap;
-    misses = new Tally(operator.getRuntimeContext(), "cacheMisses");
+    misses = new CounterMetric(operator.getRuntimeContext(), "cacheMisses");
   }
 
   long keys() {
     return keys;
   }
 
-  @Nullable Held<M> find() throws Exception {
-    Held<M> held = heap.get(operator.key());
-    if (held == null) {
-      held = stored.value();
-      if (held != null) {
-        operator.loadParts(held.memory);
+  @Nullable CacheEntry<M> find() throws Exception {
+    CacheEntry<M> cached = heap.get(operator.key());
+    if (cached == null) {
+      cached = stored.value();
+      if (cached != null) {
+        operator.loadParts(cached.memory);
+        for (SlowPartState<M, ?> part : slowParts) {
+          part.load(cached.memory);
+        }
       }
     }
-    return held;
+    return cached;
   }
 
   /** It must then be put. */
-  Held<M> create(long expiry) {
+  CacheEntry<M> create(long expiry) {
     setKeys(keys + 1);
-    return new Held<>(operator.newState.get(), expiry);
+    return new CacheEntry<>(operator.newState.get(), expiry);
   }
 
   /** Takes the current key's state, which has changed. It is written only if it doesn't fit. */
-  void hold(Held<M> held, long bytes, long now) throws Exception {
-    held.changed = true;
-    if (!heap.admit(operator.key(), held, bytes, now, this::saveUnder)) {
+  void hold(CacheEntry<M> cached, long bytes, long now) throws Exception {
+    cached.changed = true;
+    if (!heap.admit(operator.key(), cached, bytes, now, this::saveUnder)) {
       misses.increment();
-      save(held);
+      save(cached);
     }
   }
 
   /** The same, when a step's work on it is done. */
-  void put(Held<M> held, long bytes, long now) throws Exception {
-    hold(held, bytes, now);
-    if (writingThrough && held.changed) {
-      save(held);
+  void put(CacheEntry<M> cached, long bytes, long now) throws Exception {
+    hold(cached, bytes, now);
+    if (writingThrough && cached.changed) {
+      save(cached);
     }
     updatesSinceCheckpoint++;
     writingThrough &= isWithinOneStepOfCheckpoint();
@@ -82,6 +88,7 @@ final class CachedState<M> {
     heap.remove(operator.key());
     stored.clear();
     operator.clearParts();
+    slowParts.forEach(part -> part.stored().clear());
     setKeys(keys - 1);
   }
 
@@ -99,19 +106,20 @@ final class CachedState<M> {
     return updatesSinceCheckpoint <= UPDATES_PER_STEP * keys;
   }
 
-  private void saveUnder(String key, Held<M> held) throws Exception {
+  private void saveUnder(String key, CacheEntry<M> cached) throws Exception {
     Object current = operator.getCurrentKey();
     operator.setCurrentKey(key);
-    save(held);
+    save(cached);
     if (current != null) {
       operator.setCurrentKey(current);
     }
   }
 
-  private void save(Held<M> held) throws Exception {
-    operator.saveParts(held.memory);
-    stored.update(held);
-    held.changed = false;
+  private void save(CacheEntry<M> cached) throws Exception {
+    operator.saveParts(cached.memory);
+    slowParts.forEach(part -> part.save(cached.memory));
+    stored.update(cached);
+    cached.changed = false;
   }
 
   // Error Prone takes an increment of a volatile for a race, though only one thread writes.

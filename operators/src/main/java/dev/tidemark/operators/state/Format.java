@@ -1,6 +1,6 @@
 package dev.tidemark.operators.state;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -13,7 +13,8 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
  * @param encoding writes the newest version
  * @param decodings one for each version, starting with version 1
  */
-public record Format<T>(String name, Lists.Encoding<T> encoding, List<Lists.Decoding<T>> decodings)
+public record Format<T>(
+    String name, Codecs.Encoding<T> encoding, List<Codecs.Decoding<T>> decodings)
     implements Serializable {
   int version() {
     return decodings.size();
@@ -25,7 +26,7 @@ public record Format<T>(String name, Lists.Encoding<T> encoding, List<Lists.Deco
 
   /** The type of a stream of these values. */
   public TypeInformation<T> type(Class<T> type) {
-    return new FormatTypeInfo<>(name, type);
+    return new FormatTypeInfo<>(this, type);
   }
 
   private Object writeReplace() {

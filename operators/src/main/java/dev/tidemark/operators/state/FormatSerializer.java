@@ -1,8 +1,8 @@
 package dev.tidemark.operators.state;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Objects;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * Flink's view of one version of a {@link Format}. Its name and its snapshot's can never change.
  */
 public final class FormatSerializer<T> extends TypeSerializer<T> {
-  private static final long serialVersionUID = 1;
 
   private final String name;
   private final int version;
@@ -47,13 +46,9 @@ public final class FormatSerializer<T> extends TypeSerializer<T> {
 
   @Override
   public T copy(T value) {
-    try {
-      DataOutputSerializer bytes = new DataOutputSerializer(256);
-      serialize(value, bytes);
-      return deserialize(new DataInputDeserializer(bytes.wrapAsByteBuffer()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    DataOutputSerializer bytes = new DataOutputSerializer(256);
+    Uncheck.run(() -> serialize(value, bytes));
+    return Uncheck.get(() -> deserialize(new DataInputDeserializer(bytes.wrapAsByteBuffer())));
   }
 
   @Override

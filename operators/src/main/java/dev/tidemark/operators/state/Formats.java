@@ -1,43 +1,42 @@
 package dev.tidemark.operators.state;
 
 import dev.tidemark.models.anomaly.Anomaly;
-import dev.tidemark.models.anomaly.Finding;
-import dev.tidemark.models.anomaly.Incidents;
+import dev.tidemark.models.anomaly.IncidentEvidence;
+import dev.tidemark.models.anomaly.IncidentGrouper;
 import dev.tidemark.models.anomaly.PastExtremes;
-import dev.tidemark.models.anomaly.Peers;
-import dev.tidemark.models.batch.Arrivals;
-import dev.tidemark.models.batch.Job;
-import dev.tidemark.models.calibration.Calibrator;
-import dev.tidemark.models.calibration.DistantForecasts;
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.calibration.PastErrors;
+import dev.tidemark.models.anomaly.PeerOutlierDetector;
+import dev.tidemark.models.capacity.CapacityPlanner;
 import dev.tidemark.models.capacity.Decision;
-import dev.tidemark.models.capacity.Planner;
-import dev.tidemark.models.features.History;
-import dev.tidemark.models.features.LongMemory;
-import dev.tidemark.models.features.SeriesMemory;
-import dev.tidemark.models.learning.Cohort;
-import dev.tidemark.models.learning.Draft;
-import dev.tidemark.models.learning.Observation;
-import dev.tidemark.models.network.Adam;
-import dev.tidemark.models.network.Example;
-import dev.tidemark.models.pool.PoolSum;
-import dev.tidemark.models.rules.Archive;
-import dev.tidemark.models.rules.Bank;
+import dev.tidemark.models.capacity.demand.PoolDemandAggregator;
+import dev.tidemark.models.explain.RuleAccumulator;
+import dev.tidemark.models.explain.RuleBank;
+import dev.tidemark.models.forecast.calibration.Calibrator;
+import dev.tidemark.models.forecast.calibration.DistantForecasts;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.ResidualQuantiles;
+import dev.tidemark.models.forecast.features.History;
+import dev.tidemark.models.forecast.features.LongMemory;
+import dev.tidemark.models.forecast.features.SeriesFeatureState;
+import dev.tidemark.models.forecast.learning.CohortLearner;
+import dev.tidemark.models.forecast.learning.FeatureRecord;
+import dev.tidemark.models.forecast.learning.RawForecast;
+import dev.tidemark.models.forecast.network.AdamState;
+import dev.tidemark.models.forecast.network.TrainingExample;
+import dev.tidemark.models.racann.RacannCohort;
 import dev.tidemark.models.series.CalendarEntry;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Resampler;
 import dev.tidemark.models.series.Sample;
-import dev.tidemark.models.series.StepPoints;
-import dev.tidemark.models.spot.Allocation;
-import dev.tidemark.models.spot.Allocator;
-import dev.tidemark.models.spot.News;
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.series.StepMeasurements;
+import dev.tidemark.models.spot.allocation.Allocation;
+import dev.tidemark.models.spot.allocation.Allocator;
+import dev.tidemark.models.spot.allocation.AllocatorInput;
+import dev.tidemark.models.spot.batch.ArrivalCounter;
+import dev.tidemark.models.spot.batch.BatchJob;
+import dev.tidemark.models.storage.Codecs;
 import dev.tidemark.models.storage.StateVersion;
-import dev.tidemark.models.thesis.RacannCohort;
-import dev.tidemark.operators.anomaly.WatchOperator;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.outlet.Outgoing;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.OutputRecord;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,98 +49,108 @@ import java.util.stream.IntStream;
 public final class Formats {
   private static final Map<String, Format<?>> BY_NAME = new ConcurrentHashMap<>();
 
-  public static final Format<Intake> INTAKE = define("intake", Intake::write, Intake::read);
+  public static final Format<InputRecord> INTAKE =
+      define("intake", InputRecord::write, InputRecord::read);
   public static final Format<Sample> SAMPLE = define("sample", Sample::write, Sample::read);
 
-  public static final Format<StepPoints> STEP_POINTS =
-      define("step-points", StepPoints::write, StepPoints::read);
+  public static final Format<StepMeasurements> STEP_POINTS =
+      define("step-points", StepMeasurements::write, StepMeasurements::read);
 
   public static final Format<Reading> READING = define("reading", Reading::write, Reading::read);
-  public static final Format<Observation> OBSERVATION =
-      define("observation", Observation::write, Observation::read);
-  public static final Format<Draft> DRAFT = define("draft", Draft::write, Draft::read);
+  public static final Format<FeatureRecord> OBSERVATION =
+      define("observation", FeatureRecord::write, FeatureRecord::read);
+  public static final Format<RawForecast> DRAFT =
+      define("draft", RawForecast::write, RawForecast::read);
   public static final Format<Forecast> FORECAST =
       define("forecast", Forecast::write, Forecast::read);
-  public static final Format<Outgoing> OUTGOING =
-      define("outgoing", Outgoing::write, Outgoing::read);
+  public static final Format<OutputRecord> OUTGOING =
+      define("outgoing", OutputRecord::write, OutputRecord::read);
 
-  public static final Format<Held<Resampler>> RESAMPLER =
-      held("resampler", Resampler::write, Resampler::read);
-  public static final Format<Held<SeriesMemory>> SERIES =
-      held("series", SeriesMemory::write, SeriesMemory::read);
+  public static final Format<CacheEntry<Resampler>> RESAMPLER =
+      cached("resampler", Resampler::write, Resampler::read);
+  public static final Format<CacheEntry<SeriesFeatureState>> SERIES =
+      cached("series", SeriesFeatureState::write, SeriesFeatureState::read);
   public static final Format<History.Chunk> CHUNK =
       define("history-chunk", History.Chunk::write, History.Chunk::read);
 
   public static final Format<LongMemory> LONG_MEMORY =
       define("long-memory", LongMemory::write, LongMemory::read);
 
-  public static final Format<Held<Cohort>> COHORT = held("cohort", Cohort::write, Cohort::read);
-  public static final Format<Adam> NETWORK_PART = define("network-part", Adam::write, Adam::read);
-  public static final Format<Example> EXAMPLE = define("example", Example::write, Example::read);
-  public static final Format<Held<Calibrator>> CALIBRATOR =
-      held("calibrator", Calibrator::write, Calibrator::read);
+  public static final Format<CacheEntry<CohortLearner>> COHORT =
+      cached("cohort", CohortLearner::write, CohortLearner::read);
+  public static final Format<AdamState> NETWORK_PART =
+      define("network-part", AdamState::write, AdamState::read);
+  public static final Format<TrainingExample> EXAMPLE =
+      define("example", TrainingExample::write, TrainingExample::read);
+  public static final Format<CacheEntry<Calibrator>> CALIBRATOR =
+      cached("calibrator", Calibrator::write, Calibrator::read);
 
   public static final Format<DistantForecasts> DISTANT_FORECASTS =
       define("distant-forecasts", DistantForecasts::write, DistantForecasts::read);
 
-  public static final Format<Held<PoolSum>> POOL_SUM =
-      held("pool-sum", PoolSum::write, PoolSum::read);
-  public static final Format<Held<Planner>> PLANNER =
-      held("planner", Planner::write, Planner::read);
+  public static final Format<CacheEntry<PoolDemandAggregator>> POOL_SUM =
+      cached("pool-sum", PoolDemandAggregator::write, PoolDemandAggregator::read);
+  public static final Format<CacheEntry<CapacityPlanner>> PLANNER =
+      cached("planner", CapacityPlanner::write, CapacityPlanner::read);
   public static final Format<Decision> DECISION =
       define("decision", Decision::write, Decision::read);
 
-  public static final Format<Held<WatchOperator.Armed>> WATCH =
-      held("watch", WatchOperator.Armed::write, WatchOperator.Armed::read);
+  public static final Format<CacheEntry<MonitorState>> WATCH =
+      cached("watch", MonitorState::write, MonitorState::read);
 
   public static final Format<PastExtremes> PAST_EXTREMES =
       define("past-extremes", PastExtremes::write, PastExtremes::read);
 
-  public static final Format<Held<Peers>> PEERS = held("peers", Peers::write, Peers::read);
+  public static final Format<CacheEntry<PeerOutlierDetector>> PEERS =
+      cached("peers", PeerOutlierDetector::write, PeerOutlierDetector::read);
   public static final Format<Anomaly> ANOMALY = define("anomaly", Anomaly::write, Anomaly::read);
 
-  public static final Format<Finding> FINDING = define("finding", Finding::write, Finding::read);
+  public static final Format<IncidentEvidence> FINDING =
+      define("finding", IncidentEvidence::write, IncidentEvidence::read);
 
-  public static final Format<Held<Incidents>> INCIDENTS =
-      held("incidents", Incidents::write, Incidents::read);
+  public static final Format<CacheEntry<IncidentGrouper>> INCIDENTS =
+      cached("incidents", IncidentGrouper::write, IncidentGrouper::read);
 
-  public static final Format<Held<Archive>> ARCHIVE =
-      held("archive", Archive::write, Archive::read);
-  public static final Format<Bank> BANK = define("bank", Bank::write, Bank::read);
+  public static final Format<CacheEntry<RuleAccumulator>> ARCHIVE =
+      cached("archive", RuleAccumulator::write, RuleAccumulator::read);
+  public static final Format<RuleBank> BANK = define("bank", RuleBank::write, RuleBank::read);
 
   public static final Format<CalendarEntry> CALENDAR_ENTRY =
       define("calendar-entry", CalendarEntry::write, CalendarEntry::read);
 
-  public static final Format<Job> JOB = define("job", Job::write, Job::read);
-  public static final Format<Held<Arrivals>> ARRIVALS =
-      held("arrivals", Arrivals::write, Arrivals::read);
-  public static final Format<News> NEWS = define("news", News::write, News::read);
-  public static final Format<Held<Allocator>> ALLOCATOR =
-      held("allocator", Allocator::write, Allocator::read);
+  public static final Format<BatchJob> JOB = define("job", BatchJob::write, BatchJob::read);
+  public static final Format<CacheEntry<ArrivalCounter>> ARRIVALS =
+      cached("arrivals", ArrivalCounter::write, ArrivalCounter::read);
+  public static final Format<AllocatorInput> NEWS =
+      define("news", AllocatorInput::write, AllocatorInput::read);
+  public static final Format<CacheEntry<Allocator>> ALLOCATOR =
+      cached("allocator", Allocator::write, Allocator::read);
   public static final Format<Allocation> ALLOCATION =
       define("allocation", Allocation::write, Allocation::read);
 
-  public static final Format<Held<RacannCohort>> RACANN =
-      held("racann", RacannCohort::write, RacannCohort::read);
-  public static final Format<Held<PastErrors>> PAST_ERRORS =
-      held("past-errors", PastErrors::write, PastErrors::read);
+  public static final Format<CacheEntry<RacannCohort>> RACANN =
+      cached("racann", RacannCohort::write, RacannCohort::read);
+  public static final Format<CacheEntry<ResidualQuantiles>> PAST_ERRORS =
+      cached("past-errors", ResidualQuantiles::write, ResidualQuantiles::read);
 
   private Formats() {}
 
-  static <T> Format<T> define(String name, Lists.Encoding<T> encoding, Lists.Decoding<T> decoding) {
+  static <T> Format<T> define(
+      String name, Codecs.Encoding<T> encoding, Codecs.Decoding<T> decoding) {
     return register(
         new Format<>(
             name,
             encoding,
             IntStream.rangeClosed(1, StateVersion.CURRENT)
-                .<Lists.Decoding<T>>mapToObj(
+                .<Codecs.Decoding<T>>mapToObj(
                     version -> in -> decoding.read(StateVersion.input(in, version)))
                 .toList()));
   }
 
-  static <T> Format<Held<T>> held(
-      String name, Lists.Encoding<T> encoding, Lists.Decoding<T> decoding) {
-    return define(name, (held, out) -> held.write(out, encoding), in -> Held.read(in, decoding));
+  static <T> Format<CacheEntry<T>> cached(
+      String name, Codecs.Encoding<T> encoding, Codecs.Decoding<T> decoding) {
+    return define(
+        name, (cached, out) -> cached.write(out, encoding), in -> CacheEntry.read(in, decoding));
   }
 
   static Collection<Format<?>> all() {

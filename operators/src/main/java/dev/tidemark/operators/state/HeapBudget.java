@@ -80,7 +80,7 @@ public record HeapBudget(
         Math.min(sharedBytes() / historyBytes, Math.max(seriesThatFit(), reporting)));
   }
 
-  /** For how many series the calibration and the watch fit beside those histories. */
+  /** For how many series the calibration and the monitor fit beside those histories. */
   long othersThatFit(long reporting) {
     return reporting <= seriesThatFit() || historyBytes == seriesBytes
         ? seriesThatFit()

@@ -6,7 +6,6 @@ import org.apache.flink.runtime.execution.SuppressRestartsException;
 
 /** Thrown when the heap is too small for work that can't be left in RocksDB. */
 public final class HeapShortage extends RuntimeException {
-  private static final long serialVersionUID = 1;
 
   private HeapShortage(String message) {
     super(message);

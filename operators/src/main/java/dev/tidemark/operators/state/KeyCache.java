@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 final class KeyCache<M> {
   private static final long IDLE = Duration.ofHours(2).toMillis();
 
-  private final Map<String, Held<M>> entries = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<String, CacheEntry<M>> entries = new LinkedHashMap<>(16, 0.75f, true);
   private final int mostKeys;
   private long mostBytes;
   private long bytes;
 
   interface Writer<M> {
-    void write(String key, Held<M> held) throws Exception;
+    void write(String key, CacheEntry<M> cached) throws Exception;
   }
 
   KeyCache(int mostKeys, long mostBytes) {
@@ -26,27 +26,28 @@ final class KeyCache<M> {
     this.mostBytes = mostBytes;
   }
 
-  @Nullable Held<M> get(String key) {
+  @Nullable CacheEntry<M> get(String key) {
     return entries.get(key);
   }
 
   /** Returns whether the key is on the heap now. Idle ones that make way for it are written out. */
-  boolean admit(String key, Held<M> held, long size, long now, Writer<M> writer) throws Exception {
-    held.usedAt = now;
-    if (held.heapBytes > 0) {
+  boolean admit(String key, CacheEntry<M> cached, long size, long now, Writer<M> writer)
+      throws Exception {
+    cached.usedAt = now;
+    if (cached.heapBytes > 0) {
       return true;
     }
     while (entries.size() >= mostKeys || bytes + size > mostBytes) {
-      Map.Entry<String, Held<M>> eldest =
+      Map.Entry<String, CacheEntry<M>> eldest =
           entries.isEmpty() ? null : entries.entrySet().iterator().next();
       if (eldest == null || eldest.getValue().usedAt + IDLE >= now) {
         return false;
       }
       evict(eldest, writer);
     }
-    held.heapBytes = size;
+    cached.heapBytes = size;
     bytes += size;
-    entries.put(key, held);
+    entries.put(key, cached);
     return true;
   }
 
@@ -58,7 +59,7 @@ final class KeyCache<M> {
     }
   }
 
-  private void evict(Map.Entry<String, Held<M>> entry, Writer<M> writer) throws Exception {
+  private void evict(Map.Entry<String, CacheEntry<M>> entry, Writer<M> writer) throws Exception {
     if (entry.getValue().changed) {
       writer.write(entry.getKey(), entry.getValue());
     }
@@ -66,12 +67,12 @@ final class KeyCache<M> {
   }
 
   void remove(String key) {
-    Held<M> held = entries.remove(key);
-    bytes -= held == null ? 0 : held.heapBytes;
+    CacheEntry<M> cached = entries.remove(key);
+    bytes -= cached == null ? 0 : cached.heapBytes;
   }
 
   void writeChanged(Writer<M> writer) throws Exception {
-    for (Map.Entry<String, Held<M>> entry : entries.entrySet()) {
+    for (Map.Entry<String, CacheEntry<M>> entry : entries.entrySet()) {
       if (entry.getValue().changed) {
         writer.write(entry.getKey(), entry.getValue());
       }

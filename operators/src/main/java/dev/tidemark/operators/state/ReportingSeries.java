@@ -18,7 +18,7 @@ final class ReportingSeries {
     long count = ++counts.computeIfAbsent(stepEnd, unused -> new long[1])[0];
     if (counts.size() > STEPS) {
       counts.pollFirstEntry();
-      most = counts.values().stream().mapToLong(own -> own[0]).max().orElseThrow();
+      most = counts.values().stream().mapToLong(stepCount -> stepCount[0]).max().orElseThrow();
     }
     most = Math.max(most, count);
     return most;

@@ -3,10 +3,10 @@ package dev.tidemark.operators.state;
 import dev.tidemark.models.pipeline.StepFunction;
 import java.util.List;
 import org.apache.flink.util.function.SerializableFunction;
+import org.apache.flink.util.function.SerializableSupplier;
 
 /** Runs a step function on the inputs that each step has under a key. */
-public final class StepFunctionOperator<I, O, M> extends GatheringOperator<I, O, M> {
-  private static final long serialVersionUID = 1;
+public final class StepFunctionOperator<I, O, M> extends StepBatchingOperator<I, O, M> {
 
   private final StepFunction<I, O, M> function;
   private final SerializableFunction<I, Long> stepEnd;
@@ -15,9 +15,10 @@ public final class StepFunctionOperator<I, O, M> extends GatheringOperator<I, O,
       StepFunction<I, O, M> function,
       Format<I> inputFormat,
       SerializableFunction<I, Long> stepEnd,
-      Format<Held<M>> format,
+      Format<CacheEntry<M>> format,
+      SerializableSupplier<M> newState,
       HeapBudget budget) {
-    super(inputFormat, format, function::newState, budget);
+    super(inputFormat, format, newState, budget);
     this.function = function;
     this.stepEnd = stepEnd;
   }

@@ -2,12 +2,12 @@ package dev.tidemark.operators.forecast;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.models.features.Features;
-import dev.tidemark.models.features.HourlyRange;
-import dev.tidemark.models.features.Standing;
-import dev.tidemark.models.network.Example;
-import dev.tidemark.models.series.Context;
-import dev.tidemark.models.storage.Shelf;
+import dev.tidemark.models.forecast.features.Features;
+import dev.tidemark.models.forecast.features.HourlyRange;
+import dev.tidemark.models.forecast.features.SeriesFlags;
+import dev.tidemark.models.forecast.network.TrainingExample;
+import dev.tidemark.models.series.CalendarContext;
+import dev.tidemark.models.storage.IndexedStore;
 import java.time.DayOfWeek;
 import java.time.Month;
 import java.util.List;
@@ -18,9 +18,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ExampleCacheTest {
   private static final Features FEATURES =
       new Features(
-          new Context(Month.MAY, DayOfWeek.MONDAY),
+          new CalendarContext(Month.MAY, DayOfWeek.MONDAY),
           0,
-          new Standing(false, false, false, HourlyRange.UNKNOWN),
+          new SeriesFlags(false, false, false, HourlyRange.UNKNOWN),
           new float[0],
           List.of());
 
@@ -28,8 +28,8 @@ class ExampleCacheTest {
   @ValueSource(ints = {0, 5, 1000})
   void whateverItsRoomItActsAsThePlainShelfAndLosesNothing(int budget) {
     Random random = new Random(budget);
-    Shelf<Example> plain = Shelf.inMemory();
-    Shelf<Example> stored = Shelf.inMemory();
+    IndexedStore<TrainingExample> plain = IndexedStore.inMemory();
+    IndexedStore<TrainingExample> stored = IndexedStore.inMemory();
     ExampleCache cache = new ExampleCache(stored, () -> budget * FEATURES.heapBytes());
     for (int turn = 1; turn <= 2000; turn++) {
       long number = random.nextInt(30);
@@ -37,7 +37,7 @@ class ExampleCacheTest {
         plain.remove(number);
         cache.remove(number);
       } else {
-        Example example = new Example(FEATURES, new float[] {turn});
+        TrainingExample example = new TrainingExample(FEATURES, new float[] {turn});
         plain.put(number, example);
         cache.put(number, example);
       }

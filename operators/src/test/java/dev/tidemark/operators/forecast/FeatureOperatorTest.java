@@ -3,13 +3,13 @@ package dev.tidemark.operators.forecast;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.models.ForecastFixture;
-import dev.tidemark.models.network.Model;
+import dev.tidemark.models.forecast.network.Model;
 import dev.tidemark.models.pipeline.FeatureFunction;
 import dev.tidemark.models.pipeline.PipelineConfig;
-import dev.tidemark.models.series.Basis;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.models.series.StepProvenance;
 import dev.tidemark.models.series.Utilization;
 import dev.tidemark.operators.Harness;
 import dev.tidemark.operators.state.Formats;
@@ -40,8 +40,8 @@ class FeatureOperatorTest {
                 HOUR,
                 step,
                 step % 7,
-                Traits.NONE,
-                new Basis(step * HOUR, step * HOUR, 1, 0, false),
+                SeriesMetadata.NONE,
+                new StepProvenance(step * HOUR, step * HOUR, 1, 0, false),
                 Utilization.UNKNOWN,
                 List.of()),
             0);

@@ -2,18 +2,18 @@ package dev.tidemark.operators.forecast;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.models.features.ChangedModel;
-import dev.tidemark.models.features.SeriesMemory;
-import dev.tidemark.models.features.Timeline;
-import dev.tidemark.models.learning.Draft;
-import dev.tidemark.models.learning.Observation;
-import dev.tidemark.models.network.Model;
-import dev.tidemark.models.numeric.Curves;
+import dev.tidemark.models.forecast.features.ChangedModel;
+import dev.tidemark.models.forecast.features.SeriesFeatureState;
+import dev.tidemark.models.forecast.features.StepClock;
+import dev.tidemark.models.forecast.learning.FeatureRecord;
+import dev.tidemark.models.forecast.learning.RawForecast;
+import dev.tidemark.models.forecast.network.Model;
+import dev.tidemark.models.numeric.QuantileGrid;
 import dev.tidemark.models.pipeline.LearnFunction;
-import dev.tidemark.models.series.Basis;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.models.series.StepProvenance;
 import dev.tidemark.models.series.Utilization;
 import dev.tidemark.operators.Harness;
 import dev.tidemark.operators.state.Formats;
@@ -37,8 +37,8 @@ import org.junit.jupiter.api.Test;
 class LearnOperatorTest {
   private static final long HOUR = 3_600_000;
 
-  private final Timeline timeline = new Timeline(HOUR, ZoneOffset.UTC);
-  private final Map<String, SeriesMemory> memories = new HashMap<>();
+  private final StepClock clock = new StepClock(HOUR, ZoneOffset.UTC);
+  private final Map<String, SeriesFeatureState> memories = new HashMap<>();
 
   @Test
   void aStepThatWasOpenUnderTheOldModelClosesUnderTheNew() throws Exception {
@@ -56,7 +56,7 @@ class LearnOperatorTest {
       upgraded.processElement(observation(changed, "b", 100), 0);
       upgraded.processWatermark(101 * HOUR - 1);
       assertThat(upgraded.extractOutputValues())
-          .extracting(draft -> draft.reading().series().name())
+          .extracting(raw -> raw.reading().series().name())
           .containsExactly("a", "b");
       upgraded.processElement(observation(changed, "a", 101), 0);
       saved = upgraded.snapshot(2, 2);
@@ -66,16 +66,17 @@ class LearnOperatorTest {
       assertThat(restarted.extractOutputValues())
           .singleElement()
           .satisfies(
-              draft -> assertThat(draft.horizons().get(0).network()[Curves.P50]).isBetween(0f, 7f));
+              raw ->
+                  assertThat(raw.horizons().get(0).network()[QuantileGrid.P50]).isBetween(0f, 7f));
     }
   }
 
   @Test
   void aLargeStepIsForecastAsItComesAndTheSameInAnyOrder() throws Exception {
     Model model = Model.shipped();
-    List<List<Observation>> steps = new ArrayList<>();
+    List<List<FeatureRecord>> steps = new ArrayList<>();
     for (int step = 1; step <= 16; step++) {
-      List<Observation> own = new ArrayList<>();
+      List<FeatureRecord> own = new ArrayList<>();
       for (int series = 0; series < 600; series++) {
         own.add(observation(model, "host-" + series, step));
       }
@@ -85,12 +86,11 @@ class LearnOperatorTest {
     LearnFunction.State whole = LearnFunction.State.inMemory();
     steps.forEach(
         step ->
-            new LearnFunction(model, () -> whole, dropped -> {})
-                .apply(
-                    whole, "cohort", 0, new ArrayList<>(step), draft -> expected.add(text(draft))));
+            new LearnFunction(model, dropped -> {})
+                .apply(whole, "cohort", 0, new ArrayList<>(step), raw -> expected.add(text(raw))));
     assertThat(whole.cohort().parts()).as("it has trained").isNotEmpty();
 
-    List<Draft> drafts = new ArrayList<>();
+    List<RawForecast> rawForecasts = new ArrayList<>();
     Random random = new Random(1);
     steps.forEach(step -> Collections.shuffle(step, random));
     OperatorSubtaskState saved;
@@ -103,33 +103,35 @@ class LearnOperatorTest {
       // Later steps must wait, and fill more than one page.
       steps.subList(10, 16).forEach(ThrowingConsumer.unchecked(step -> send(first, step)));
       saved = first.snapshot(1, 1);
-      drafts.addAll(first.extractOutputValues());
+      rawForecasts.addAll(first.extractOutputValues());
     }
     try (var restarted = harness(Model::shipped, saved)) {
       send(restarted, steps.get(9).subList(400, 600));
       restarted.processWatermark(17 * HOUR - 1);
-      drafts.addAll(restarted.extractOutputValues());
+      rawForecasts.addAll(restarted.extractOutputValues());
     }
 
-    assertThat(drafts).hasSize(16 * 600);
-    assertThat(drafts.stream().map(LearnOperatorTest::text).filter(text -> !expected.remove(text)))
+    assertThat(rawForecasts).hasSize(16 * 600);
+    assertThat(
+            rawForecasts.stream()
+                .map(LearnOperatorTest::text)
+                .filter(text -> !expected.remove(text)))
         .isEmpty();
   }
 
-  private static void send(Harness<Observation, Draft> harness, List<Observation> observations)
+  private static void send(
+      Harness<FeatureRecord, RawForecast> harness, List<FeatureRecord> observations)
       throws Exception {
-    for (Observation observation : observations) {
+    for (FeatureRecord observation : observations) {
       harness.processElement(observation, 0);
     }
   }
 
-  private static String text(Draft draft) {
-    return draft.reading()
-        + Arrays.toString(draft.horizons().get(0).network())
-        + draft.explanation();
+  private static String text(RawForecast raw) {
+    return raw.reading() + Arrays.toString(raw.horizons().get(0).network()) + raw.explanation();
   }
 
-  private static Harness<Observation, Draft> harness(
+  private static Harness<FeatureRecord, RawForecast> harness(
       SerializableSupplier<Model> model, OperatorSubtaskState saved) throws Exception {
     return new Harness<>(
         new LearnOperator(HeapBudget.forKeys(10), model),
@@ -138,7 +140,7 @@ class LearnOperatorTest {
         saved);
   }
 
-  private Observation observation(Model model, String name, int step) {
+  private FeatureRecord observation(Model model, String name, int step) {
     Reading reading =
         new Reading(
             SeriesKey.entity(name, "cpu"),
@@ -146,12 +148,12 @@ class LearnOperatorTest {
             HOUR,
             step,
             Math.floorMod(step * name.hashCode(), 7),
-            Traits.NONE,
-            new Basis(step * HOUR, step * HOUR, 1, 0, false),
+            SeriesMetadata.NONE,
+            new StepProvenance(step * HOUR, step * HOUR, 1, 0, false),
             Utilization.UNKNOWN,
             List.of());
-    SeriesMemory memory = memories.computeIfAbsent(name, unused -> new SeriesMemory());
-    memory.observe(timeline, reading, IntStream.rangeClosed(1, 8).toArray());
-    return new Observation(reading, model.features().of(timeline, memory), true);
+    SeriesFeatureState memory = memories.computeIfAbsent(name, unused -> new SeriesFeatureState());
+    memory.observe(clock, reading, IntStream.rangeClosed(1, 8).toArray());
+    return new FeatureRecord(reading, model.features().of(clock, memory), true);
   }
 }

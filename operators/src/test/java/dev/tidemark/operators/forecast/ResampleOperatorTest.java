@@ -9,10 +9,10 @@ import dev.tidemark.models.pipeline.PipelineConfig;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.SeriesMetadata;
 import dev.tidemark.operators.Harness;
-import dev.tidemark.operators.intake.Intake;
-import dev.tidemark.operators.intake.Origin;
+import dev.tidemark.operators.records.InputRecord;
+import dev.tidemark.operators.records.SourcePosition;
 import dev.tidemark.operators.state.Formats;
 import dev.tidemark.operators.state.HeapBudget;
 import java.time.Duration;
@@ -115,19 +115,20 @@ class ResampleOperatorTest {
     }
   }
 
-  private static Harness<Intake, Reading> harness(long step, int onHeap, OperatorSubtaskState saved)
-      throws Exception {
+  private static Harness<InputRecord, Reading> harness(
+      long step, int onHeap, OperatorSubtaskState saved) throws Exception {
     PipelineConfig config = ForecastFixture.config(Duration.ofMillis(step), ZoneOffset.UTC);
     return new Harness<>(
         new ResampleOperator(
             config, Map.of("step", config.step().toString()), HeapBudget.forKeys(onHeap)),
-        intake -> ((Intake.Accepted) intake).sample().series().id(),
+        input -> ((InputRecord.Accepted) input).sample().series().id(),
         Formats.READING,
         saved);
   }
 
-  private static Intake sample(String entity, long time, double value) {
-    return new Intake.Accepted(
-        Sample.of(SeriesKey.entity(entity, "cpu"), time, value, Traits.NONE), Origin.line("f", 1));
+  private static InputRecord sample(String entity, long time, double value) {
+    return new InputRecord.Accepted(
+        Sample.of(SeriesKey.entity(entity, "cpu"), time, value, SeriesMetadata.NONE),
+        SourcePosition.line("f", 1));
   }
 }

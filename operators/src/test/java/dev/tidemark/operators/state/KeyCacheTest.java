@@ -13,9 +13,10 @@ class KeyCacheTest {
   private final List<String> written = new ArrayList<>();
 
   private boolean use(String key, long size, long now) throws Exception {
-    Held<String> held = Objects.requireNonNullElseGet(cache.get(key), () -> new Held<>(key, 0));
-    held.changed = true;
-    return cache.admit(key, held, size, now, (name, state) -> written.add(name));
+    CacheEntry<String> cached =
+        Objects.requireNonNullElseGet(cache.get(key), () -> new CacheEntry<>(key, 0));
+    cached.changed = true;
+    return cache.admit(key, cached, size, now, (name, state) -> written.add(name));
   }
 
   @Test

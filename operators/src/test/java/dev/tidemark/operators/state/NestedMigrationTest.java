@@ -2,7 +2,7 @@ package dev.tidemark.operators.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.models.storage.Lists;
+import dev.tidemark.models.storage.Codecs;
 import dev.tidemark.models.storage.StateVersion;
 import dev.tidemark.operators.Harness;
 import java.io.DataInput;
@@ -31,14 +31,15 @@ class NestedMigrationTest {
 
   @Test
   void stateOfTheOlderVersionOpensOnRocksDb() throws Exception {
-    Lists.Encoding<Host> withoutCores = (host, out) -> out.writeUTF(host.name);
-    Lists.Decoding<Host> readWithoutCores = in -> new Host(in.readUTF(), -1);
+    Codecs.Encoding<Host> withoutCores = (host, out) -> out.writeUTF(host.name);
+    Codecs.Decoding<Host> readWithoutCores = in -> new Host(in.readUTF(), -1);
     Formats.register(new Format<>("test-host", withoutCores, List.of(readWithoutCores)));
     Formats.register(
-        new Format<Held<List<Host>>>(
+        new Format<CacheEntry<List<Host>>>(
             "test-hosts",
-            (held, out) -> held.write(out, (hosts, to) -> Lists.write(to, hosts, withoutCores)),
-            List.of(in -> Held.read(in, from -> Lists.read(from, readWithoutCores)))));
+            (cached, out) ->
+                cached.write(out, (hosts, to) -> Codecs.write(to, hosts, withoutCores)),
+            List.of(in -> CacheEntry.read(in, from -> Codecs.read(from, readWithoutCores)))));
     OperatorSubtaskState saved;
     try (var old = harness(null)) {
       old.processElement(new Host("a", 0), 0);
@@ -48,10 +49,10 @@ class NestedMigrationTest {
     }
 
     Formats.define("test-host", Host::write, Host::read);
-    Formats.<List<Host>>held(
+    Formats.<List<Host>>cached(
         "test-hosts",
-        (hosts, out) -> Lists.write(out, hosts, Host::write),
-        in -> Lists.read(in, Host::read));
+        (hosts, out) -> Codecs.write(out, hosts, Host::write),
+        in -> Codecs.read(in, Host::read));
     try (var upgraded = harness(saved)) {
       upgraded.processElement(new Host("ccc", 8), 0);
       saved = upgraded.snapshot(2, 2);
@@ -68,7 +69,7 @@ class NestedMigrationTest {
   }
 
   /** Emits all the hosts that it has seen. A host's step ends at the length of its name. */
-  private static final class Inventory extends GatheringOperator<Host, Host, List<Host>> {
+  private static final class Inventory extends StepBatchingOperator<Host, Host, List<Host>> {
     private static final long serialVersionUID = 1;
 
     Inventory() {

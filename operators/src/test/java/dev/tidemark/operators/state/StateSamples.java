@@ -2,71 +2,70 @@ package dev.tidemark.operators.state;
 
 import dev.tidemark.models.ForecastFixture;
 import dev.tidemark.models.anomaly.Anomaly;
-import dev.tidemark.models.anomaly.Finding;
-import dev.tidemark.models.anomaly.Incidents;
-import dev.tidemark.models.anomaly.Peers;
-import dev.tidemark.models.anomaly.Vigilance;
-import dev.tidemark.models.anomaly.Watch;
-import dev.tidemark.models.batch.Arrivals;
-import dev.tidemark.models.batch.Flow;
-import dev.tidemark.models.batch.Job;
-import dev.tidemark.models.batch.JobClass;
-import dev.tidemark.models.calibration.Calibrator;
-import dev.tidemark.models.calibration.Forecast;
-import dev.tidemark.models.calibration.PastErrors;
-import dev.tidemark.models.capacity.Planner;
+import dev.tidemark.models.anomaly.AnomalyConfig;
+import dev.tidemark.models.anomaly.IncidentEvidence;
+import dev.tidemark.models.anomaly.IncidentGrouper;
+import dev.tidemark.models.anomaly.PeerOutlierDetector;
+import dev.tidemark.models.anomaly.SeriesMonitor;
+import dev.tidemark.models.capacity.CapacityPlanner;
 import dev.tidemark.models.capacity.PodRates;
-import dev.tidemark.models.capacity.Policies;
-import dev.tidemark.models.capacity.Policy;
-import dev.tidemark.models.capacity.Unit;
-import dev.tidemark.models.features.FeatureLayout;
-import dev.tidemark.models.features.FeatureSet;
-import dev.tidemark.models.features.History;
-import dev.tidemark.models.features.SeriesMemory;
-import dev.tidemark.models.features.ThesisInputs;
-import dev.tidemark.models.features.Timeline;
-import dev.tidemark.models.learning.Cohort;
-import dev.tidemark.models.learning.Observation;
-import dev.tidemark.models.network.Example;
-import dev.tidemark.models.network.Hyperparameters;
-import dev.tidemark.models.network.Model;
-import dev.tidemark.models.network.ModelSpec;
-import dev.tidemark.models.network.Network;
+import dev.tidemark.models.capacity.PolicyResolver;
+import dev.tidemark.models.capacity.ScalingPolicy;
+import dev.tidemark.models.capacity.UnitSpec;
+import dev.tidemark.models.capacity.demand.PoolDemandAggregator;
+import dev.tidemark.models.explain.FeatureContribution;
+import dev.tidemark.models.explain.RuleAccumulator;
+import dev.tidemark.models.explain.RuleFilter;
+import dev.tidemark.models.forecast.calibration.Calibrator;
+import dev.tidemark.models.forecast.calibration.Forecast;
+import dev.tidemark.models.forecast.calibration.ResidualQuantiles;
+import dev.tidemark.models.forecast.features.FeatureLayout;
+import dev.tidemark.models.forecast.features.FeatureSet;
+import dev.tidemark.models.forecast.features.History;
+import dev.tidemark.models.forecast.features.SeriesFeatureState;
+import dev.tidemark.models.forecast.features.StepClock;
+import dev.tidemark.models.forecast.learning.CohortLearner;
+import dev.tidemark.models.forecast.learning.FeatureRecord;
+import dev.tidemark.models.forecast.network.Hyperparameters;
+import dev.tidemark.models.forecast.network.Model;
+import dev.tidemark.models.forecast.network.ModelSpec;
+import dev.tidemark.models.forecast.network.Network;
+import dev.tidemark.models.forecast.network.TrainingExample;
 import dev.tidemark.models.pipeline.FeatureFunction;
+import dev.tidemark.models.pipeline.InMemoryPipeline;
 import dev.tidemark.models.pipeline.LearnFunction;
 import dev.tidemark.models.pipeline.PipelineConfig;
-import dev.tidemark.models.pool.PoolSum;
-import dev.tidemark.models.rules.Archive;
-import dev.tidemark.models.rules.Factor;
-import dev.tidemark.models.rules.Thresholds;
-import dev.tidemark.models.series.Basis;
+import dev.tidemark.models.racann.RacannBackend;
+import dev.tidemark.models.racann.RacannCohort;
+import dev.tidemark.models.racann.RacannFeatures;
+import dev.tidemark.models.racann.RacannWeights;
+import dev.tidemark.models.series.AggregationRule;
 import dev.tidemark.models.series.CalendarEntry;
-import dev.tidemark.models.series.Exclusions;
-import dev.tidemark.models.series.Kind;
+import dev.tidemark.models.series.ExclusionWindows;
+import dev.tidemark.models.series.Measurement;
 import dev.tidemark.models.series.MemberStatus;
-import dev.tidemark.models.series.Meter;
 import dev.tidemark.models.series.Owner;
-import dev.tidemark.models.series.Point;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Resampler;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.StepPoints;
+import dev.tidemark.models.series.SeriesKind;
+import dev.tidemark.models.series.SeriesMetadata;
+import dev.tidemark.models.series.StepMeasurements;
+import dev.tidemark.models.series.StepProvenance;
 import dev.tidemark.models.series.StepSummary;
-import dev.tidemark.models.series.Traits;
 import dev.tidemark.models.series.Utilization;
-import dev.tidemark.models.simulation.InMemoryPipeline;
-import dev.tidemark.models.spot.Allocator;
-import dev.tidemark.models.spot.Annealing;
-import dev.tidemark.models.spot.Catalogue;
-import dev.tidemark.models.spot.News;
-import dev.tidemark.models.spot.Offer;
-import dev.tidemark.models.spot.Preferences;
-import dev.tidemark.models.storage.Shelf;
-import dev.tidemark.models.thesis.Assembly;
-import dev.tidemark.models.thesis.Engine;
-import dev.tidemark.models.thesis.RacannCohort;
-import dev.tidemark.operators.anomaly.WatchOperator;
+import dev.tidemark.models.spot.allocation.Allocator;
+import dev.tidemark.models.spot.allocation.AllocatorInput;
+import dev.tidemark.models.spot.allocation.Annealing;
+import dev.tidemark.models.spot.allocation.CostModel;
+import dev.tidemark.models.spot.allocation.InstanceCatalogue;
+import dev.tidemark.models.spot.allocation.InstanceType;
+import dev.tidemark.models.spot.batch.ArrivalCounter;
+import dev.tidemark.models.spot.batch.BatchJob;
+import dev.tidemark.models.spot.batch.ClassWindowStats;
+import dev.tidemark.models.spot.batch.JobClass;
+import dev.tidemark.models.storage.IndexedStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -112,8 +111,8 @@ final class StateSamples {
     samples.batchJobs();
   }
 
-  private <T> void held(Format<Held<T>> format, T state) {
-    visitor.visit(format, new Held<>(state, random.nextLong()));
+  private <T> void held(Format<CacheEntry<T>> format, T state) {
+    visitor.visit(format, new CacheEntry<>(state, random.nextLong()));
   }
 
   /** A window with a factor, and one a day later without. */
@@ -141,14 +140,14 @@ final class StateSamples {
   }
 
   private static InMemoryPipeline pipeline() {
-    Policy policy =
-        new Policy(
+    ScalingPolicy policy =
+        new ScalingPolicy(
             0.98,
             2,
-            new Unit(Double.NaN, Map.of(), 100, 250, 1),
+            new UnitSpec(Double.NaN, Map.of(), 100, 250, 1),
             1,
             0,
-            new Policy.Limits(0, 100, 100),
+            new ScalingPolicy.Limits(0, 100, 100),
             Duration.ofHours(3),
             Duration.ofHours(1),
             Duration.ofHours(3),
@@ -161,10 +160,10 @@ final class StateSamples {
             ZoneOffset.UTC,
             List.of(Duration.ofHours(1), Duration.ofHours(6)),
             1,
-            new Policies(List.of(), policy),
-            new Exclusions(
-                List.of(new Exclusions.Window(START + 30 * HOUR, START + 31 * HOUR, "*"))),
-            new Vigilance(1, true, true, 0.05, Duration.ofHours(1))),
+            new PolicyResolver(List.of(), policy),
+            new ExclusionWindows(
+                List.of(new ExclusionWindows.Window(START + 30 * HOUR, START + 31 * HOUR, "*"))),
+            new AnomalyConfig(1, true, true, 0.05, Duration.ofHours(1))),
         Model.shipped(),
         LearnFunction.State::inMemory,
         StateSamples::underCalendar);
@@ -172,40 +171,42 @@ final class StateSamples {
 
   private void metrics() {
     InMemoryPipeline pipeline = pipeline();
-    Map<String, Archive> archives = new TreeMap<>();
+    Map<String, RuleAccumulator> archives = new TreeMap<>();
     for (int step = 0; step < STEPS; step++) {
       List<Sample> samples = samples(step);
       samples.forEach(sample -> visitor.visit(Formats.SAMPLE, sample));
-      StepPoints points = new StepPoints(samples.get(step % samples.size()));
-      samples.subList(0, 1 + 2 * (step % 2)).forEach(sample -> points.add(sample.point()));
-      visitor.visit(Formats.STEP_POINTS, points);
+      StepMeasurements measurements = new StepMeasurements(samples.get(step % samples.size()));
+      samples
+          .subList(0, 1 + 2 * (step % 2))
+          .forEach(sample -> measurements.add(sample.measurement()));
+      visitor.visit(Formats.STEP_POINTS, measurements);
       InMemoryPipeline.Results results = pipeline.advance(START + step * HOUR, samples);
       results.anomalies().stream()
           .filter(Anomaly::open)
-          .forEach(anomaly -> visitor.visit(Formats.FINDING, Finding.of(anomaly, HOUR)));
+          .forEach(anomaly -> visitor.visit(Formats.FINDING, IncidentEvidence.of(anomaly, HOUR)));
       for (Forecast forecast : results.forecasts()) {
-        if (Finding.hasHeadcount(forecast)) {
-          visitor.visit(Formats.FINDING, Finding.headcountOf(forecast));
+        if (IncidentEvidence.hasHeadcount(forecast)) {
+          visitor.visit(Formats.FINDING, IncidentEvidence.headcountOf(forecast));
         }
         visitor.visit(
             Formats.FORECAST,
             new Forecast(
                 forecast.reading(),
                 forecast.context(),
-                forecast.standing(),
+                forecast.flags(),
                 forecast.horizons(),
                 forecast
                     .explanation()
-                    .with(Factor.daytime(forecast.reading().time(), ZoneOffset.UTC))));
+                    .with(FeatureContribution.daytime(forecast.reading().time(), ZoneOffset.UTC))));
         visitor.visit(Formats.READING, forecast.reading());
         if (forecast.teachesRules() && step % 12 == 10) {
-          Archive archive =
+          RuleAccumulator accumulator =
               archives.computeIfAbsent(
-                  forecast.reading().series().resource(), unused -> new Archive());
-          long dayEnd = archive.add(forecast.reading(), forecast.explanation(), ZoneOffset.UTC);
-          held(Formats.ARCHIVE, archive);
+                  forecast.reading().series().resource(), unused -> new RuleAccumulator());
+          long dayEnd = accumulator.add(forecast.reading(), forecast.explanation(), ZoneOffset.UTC);
+          held(Formats.ARCHIVE, accumulator);
           if (step % 24 == 22) {
-            archive.close(dayEnd, new Thresholds(0.6, 0.2, 1, 0.02, 0.15, 5));
+            accumulator.close(dayEnd, new RuleFilter(0.6, 0.2, 1, 0.02, 0.15, 5));
           }
         }
       }
@@ -221,8 +222,8 @@ final class StateSamples {
             1,
             1,
             0,
-            Traits.NONE,
-            new Basis(0, 0, 1, 0, false),
+            SeriesMetadata.NONE,
+            new StepProvenance(0, 0, 1, 0, false),
             Utilization.UNKNOWN,
             List.of()));
   }
@@ -249,7 +250,8 @@ final class StateSamples {
                 SeriesKey.entity("host-" + host, "cpu"),
                 time + host,
                 value,
-                new Traits(100 + host, "web", Map.of("rack", "r" + host), MemberStatus.UNKNOWN)));
+                new SeriesMetadata(
+                    100 + host, "web", Map.of("rack", "r" + host), MemberStatus.UNKNOWN)));
       }
     }
     if (step % 2 == 0) {
@@ -258,15 +260,23 @@ final class StateSamples {
               SeriesKey.entity("db", "memory"),
               time,
               step < 20 ? 7 : step,
-              new Traits(200, "db", Map.of(), MemberStatus.UNKNOWN)));
+              new SeriesMetadata(200, "db", Map.of(), MemberStatus.UNKNOWN)));
     }
     for (int part = 0; part < 2; part++) {
-      Meter meter =
-          new Meter(new Meter.Line(2, 1), Meter.Line.SAME, true, true, 1, 2, Meter.Role.PART);
+      AggregationRule aggregation =
+          new AggregationRule(
+              new AggregationRule.Line(2, 1),
+              AggregationRule.Line.SAME,
+              true,
+              true,
+              1,
+              2,
+              AggregationRule.Role.PART);
       samples.add(
           new Sample(
               SeriesKey.entity("edge", "network"),
-              new Point(time, "eth" + part, 1000.0 * step, meter, Traits.NONE, "", null)));
+              new Measurement(
+                  time, "eth" + part, 1000.0 * step, aggregation, SeriesMetadata.NONE, "", null)));
     }
     return samples;
   }
@@ -284,8 +294,8 @@ final class StateSamples {
       InMemoryPipeline.Results results = pipeline.advance(START + step * HOUR, samples);
 
       results.forecasts().stream()
-          .filter(Finding::hasHeadcount)
-          .forEach(pool -> visitor.visit(Formats.FINDING, Finding.headcountOf(pool)));
+          .filter(IncidentEvidence::hasHeadcount)
+          .forEach(pool -> visitor.visit(Formats.FINDING, IncidentEvidence.headcountOf(pool)));
       results
           .forecasts()
           .forEach(
@@ -311,26 +321,26 @@ final class StateSamples {
                 SeriesKey.entity("edge" + host, "cpu"),
                 START + step * HOUR,
                 10 + random.nextDouble(),
-                Traits.NONE));
+                SeriesMetadata.NONE));
       }
       samples.add(
           Sample.of(
               SeriesKey.entity("shop", "cpu"),
               START + step * HOUR,
               step % 24 > 8 && step < 216 ? 50 + random.nextDouble() : 5,
-              Traits.NONE));
+              SeriesMetadata.NONE));
       for (int pace = 1; pace <= 2; pace++) {
         samples.add(
             Sample.of(
                 SeriesKey.entity("leak" + pace, "memory"),
                 START + step * HOUR,
                 pace * step,
-                new Traits(250 * pace, null, Map.of(), MemberStatus.UNKNOWN)));
+                new SeriesMetadata(250 * pace, null, Map.of(), MemberStatus.UNKNOWN)));
       }
       pipeline.advance(START + step * HOUR, samples);
       pipeline
           .states()
-          .filter(state -> state instanceof Watch || state instanceof Incidents)
+          .filter(state -> state instanceof SeriesMonitor || state instanceof IncidentGrouper)
           .forEach(this::visitState);
     }
   }
@@ -344,9 +354,9 @@ final class StateSamples {
             LearnFunction.State::inMemory,
             4,
             48);
-    Watch watch = new Watch();
+    SeriesMonitor monitor = new SeriesMonitor();
     for (int step = 0; step < 4; step++) {
-      watch.observe(
+      monitor.observe(
           pipeline
               .forecast(
                   List.of(
@@ -354,13 +364,13 @@ final class StateSamples {
                           SeriesKey.entity("a", "cpu"),
                           START + step * HOUR / 2,
                           step,
-                          Traits.NONE)))
+                          SeriesMetadata.NONE)))
               .get(0),
-          new Vigilance(1, true, true, 0.05, Duration.ofHours(1)),
-          Exclusions.NONE,
+          new AnomalyConfig(1, true, true, 0.05, Duration.ofHours(1)),
+          new ExclusionWindows(List.of()),
           ZoneOffset.UTC,
           anomaly -> {});
-      visitState(watch);
+      visitState(monitor);
       visitState(pipeline.stateOf(SeriesKey.entity("a", "cpu"), Calibrator.class));
     }
   }
@@ -380,11 +390,11 @@ final class StateSamples {
                           SeriesKey.entity("host" + host, "cpu"),
                           time,
                           0.2 + 2.0 / count,
-                          new Traits(1, "hosts", Map.of(), MemberStatus.UNKNOWN)))
+                          new SeriesMetadata(1, "hosts", Map.of(), MemberStatus.UNKNOWN)))
               .toList());
       pipeline
           .states()
-          .filter(state -> state instanceof Planner || state instanceof Calibrator)
+          .filter(state -> state instanceof CapacityPlanner || state instanceof Calibrator)
           .forEach(this::visitState);
     }
     visitor.visit(Formats.CALENDAR_ENTRY, entry(1));
@@ -399,9 +409,12 @@ final class StateSamples {
             "web" + step / 40,
             step < 10 ? "c" + number : "east");
     SeriesKey cpu =
-        new SeriesKey(Kind.MEMBER, "pod-" + (number < 3 ? number : number + step / 5 * 10), "cpu");
-    SeriesKey memory = new SeriesKey(Kind.MEMBER, cpu.name(), step / 20 == 1 ? "heap" : "memory");
-    Traits traits = new Traits(Double.NaN, "pods", Map.of(), MemberStatus.ownedBy(owner));
+        new SeriesKey(
+            SeriesKind.MEMBER, "pod-" + (number < 3 ? number : number + step / 5 * 10), "cpu");
+    SeriesKey memory =
+        new SeriesKey(SeriesKind.MEMBER, cpu.name(), step / 20 == 1 ? "heap" : "memory");
+    SeriesMetadata metadata =
+        new SeriesMetadata(Double.NaN, "pods", Map.of(), MemberStatus.ownedBy(owner));
     double use =
         step == 27
             ? 0.01
@@ -410,35 +423,69 @@ final class StateSamples {
                 : number == count - 1 && step % 2 == 0 ? 1.9 : step >= 36 ? 0.7 : 3.0 / count;
     String container = step < 20 ? "app" : step < 34 ? "main" : "server";
     return List.of(
-        new Sample(cpu, new Point(time, "use", use, Meter.PLAIN, traits, container, null)),
-        new Sample(
-            cpu, new Point(time, "request", 1, Meter.CAPACITY, Traits.NONE, container, null)),
         new Sample(
             cpu,
-            new Point(time, "limit", 2, Meter.of(Meter.Role.LIMIT), Traits.NONE, container, null)),
+            new Measurement(time, "use", use, AggregationRule.PLAIN, metadata, container, null)),
         new Sample(
             cpu,
-            new Point(
+            new Measurement(
+                time,
+                "request",
+                1,
+                AggregationRule.CAPACITY,
+                SeriesMetadata.NONE,
+                container,
+                null)),
+        new Sample(
+            cpu,
+            new Measurement(
+                time,
+                "limit",
+                2,
+                AggregationRule.of(AggregationRule.Role.LIMIT),
+                SeriesMetadata.NONE,
+                container,
+                null)),
+        new Sample(
+            cpu,
+            new Measurement(
                 time,
                 "ready",
                 number < 6 ? 1 : 0,
-                Meter.of(Meter.Role.READY),
-                Traits.NONE,
+                AggregationRule.of(AggregationRule.Role.READY),
+                SeriesMetadata.NONE,
                 "",
                 null)),
-        new Sample(cpu, new Point(time, "owner", 1, Meter.of(Meter.Role.OWNER), traits, "", null)),
         new Sample(
-            memory, new Point(time, "use", 2 + step / 20, Meter.PLAIN, traits, container, null)),
+            cpu,
+            new Measurement(
+                time,
+                "owner",
+                1,
+                AggregationRule.of(AggregationRule.Role.OWNER),
+                metadata,
+                "",
+                null)),
         new Sample(
             memory,
-            new Point(
-                time, "request", 1 + step / 20, Meter.CAPACITY, Traits.NONE, container, null)));
+            new Measurement(
+                time, "use", 2 + step / 20, AggregationRule.PLAIN, metadata, container, null)),
+        new Sample(
+            memory,
+            new Measurement(
+                time,
+                "request",
+                1 + step / 20,
+                AggregationRule.CAPACITY,
+                SeriesMetadata.NONE,
+                container,
+                null)));
   }
 
   private void visitState(Object state) {
     if (state instanceof Resampler resampler) {
       held(Formats.RESAMPLER, resampler);
-    } else if (state instanceof SeriesMemory memory) {
+    } else if (state instanceof SeriesFeatureState memory) {
       visitSeries(memory);
     } else if (state instanceof LearnFunction.State learner) {
       visitLearner(learner);
@@ -449,36 +496,36 @@ final class StateSamples {
           Formats.DISTANT_FORECASTS.serializer().copy(apart.takeSlowPartIfChanged().orElseThrow()));
       held(Formats.CALIBRATOR, copy(Formats.CALIBRATOR, apart));
       held(Formats.CALIBRATOR, calibrator);
-    } else if (state instanceof Watch watch) {
-      Watch apart = copy(watch);
+    } else if (state instanceof SeriesMonitor monitor) {
+      SeriesMonitor apart = copy(monitor);
       visitor.visit(Formats.PAST_EXTREMES, apart.takeSlowPartIfChanged().orElseThrow());
       held(Formats.WATCH, armed(copy(apart)));
-      held(Formats.WATCH, armed(watch));
-    } else if (state instanceof Peers peers) {
+      held(Formats.WATCH, armed(monitor));
+    } else if (state instanceof PeerOutlierDetector peers) {
       held(Formats.PEERS, peers);
-    } else if (state instanceof Incidents incidents) {
+    } else if (state instanceof IncidentGrouper incidents) {
       held(Formats.INCIDENTS, incidents);
-    } else if (state instanceof PoolSum sum) {
+    } else if (state instanceof PoolDemandAggregator sum) {
       held(Formats.POOL_SUM, sum);
     } else {
-      held(Formats.PLANNER, (Planner) state);
+      held(Formats.PLANNER, (CapacityPlanner) state);
     }
   }
 
   /** The operator's own fields are given random values. */
-  private WatchOperator.Armed armed(Watch watch) {
-    WatchOperator.Armed armed = new WatchOperator.Armed(watch);
+  private MonitorState armed(SeriesMonitor monitor) {
+    MonitorState armed = new MonitorState(monitor);
     FieldWalker.set(armed, "timer", random.nextLong());
     FieldWalker.set(armed, "expiry", random.nextLong());
     FieldWalker.set(armed, "history", random.nextBoolean());
     return armed;
   }
 
-  private void visitSeries(SeriesMemory memory) {
+  private void visitSeries(SeriesFeatureState memory) {
     memory
         .history()
         .save(
-            new Shelf<>() {
+            new IndexedStore<>() {
               @Override
               public History.Chunk get(long number) {
                 throw new UnsupportedOperationException();
@@ -493,18 +540,18 @@ final class StateSamples {
               public void remove(long number) {}
             });
     FieldWalker.set(memory, "fromStateVersion1", random.nextBoolean());
-    SeriesMemory apart = copy(Formats.SERIES, memory);
+    SeriesFeatureState apart = copy(Formats.SERIES, memory);
     visitor.visit(Formats.LONG_MEMORY, apart.takeSlowPartIfChanged().orElseThrow());
     held(Formats.SERIES, copy(Formats.SERIES, apart));
     held(Formats.SERIES, memory);
   }
 
-  private static Watch copy(Watch watch) {
-    return (Watch) FieldWalker.get(copy(Formats.WATCH, new WatchOperator.Armed(watch)), "watch");
+  private static SeriesMonitor copy(SeriesMonitor monitor) {
+    return (SeriesMonitor) FieldWalker.get(copy(Formats.WATCH, new MonitorState(monitor)), "watch");
   }
 
-  private static <M> M copy(Format<Held<M>> format, M memory) {
-    return format.serializer().copy(new Held<>(memory, 0)).memory;
+  private static <M> M copy(Format<CacheEntry<M>> format, M memory) {
+    return format.serializer().copy(new CacheEntry<>(memory, 0)).memory;
   }
 
   private void visitLearner(LearnFunction.State learner) {
@@ -520,8 +567,8 @@ final class StateSamples {
     Hyperparameters small =
         Hyperparameters.SHIPPED.with("replayCapacity", 10).with("seriesUnits", 4);
     FeatureLayout other = new FeatureLayout(List.of("a"), List.of("b"), List.of("c"));
-    Cohort cohort = new Cohort();
-    Shelf<Example> examples = Shelf.inMemory();
+    CohortLearner cohort = new CohortLearner();
+    IndexedStore<TrainingExample> examples = IndexedStore.inMemory();
     for (Model model :
         List.of(
             Model.shipped(),
@@ -542,7 +589,7 @@ final class StateSamples {
       }
     }
     for (int hours = 1; hours <= 2; hours++) {
-      Cohort begun = new Cohort();
+      CohortLearner begun = new CohortLearner();
       Reading reading =
           new Reading(
               SeriesKey.entity("a", "cpu"),
@@ -550,21 +597,21 @@ final class StateSamples {
               hours * HOUR,
               1,
               1,
-              Traits.NONE,
-              new Basis(START, START, 1, 0, false),
+              SeriesMetadata.NONE,
+              new StepProvenance(START, START, 1, 0, false),
               Utilization.UNKNOWN,
               List.of());
-      SeriesMemory memory = new SeriesMemory();
-      Timeline timeline = new Timeline(reading.length(), ZoneOffset.UTC);
-      memory.observe(timeline, reading.step() - 1, 0, new int[] {1}, Kind.ENTITY);
-      memory.observe(timeline, reading, new int[] {1});
+      SeriesFeatureState memory = new SeriesFeatureState();
+      StepClock clock = new StepClock(reading.length(), ZoneOffset.UTC);
+      memory.observe(clock, reading.step() - 1, 0, new int[] {1}, SeriesKind.ENTITY);
+      memory.observe(clock, reading, new int[] {1});
       begun.forecast(
           new ArrayList<>(
               Collections.nCopies(
-                  hours, new Observation(reading, FeatureSet.SHIPPED.of(timeline, memory), true))),
+                  hours, new FeatureRecord(reading, FeatureSet.SHIPPED.of(clock, memory), true))),
           Model.shipped(),
           examples,
-          draft -> {});
+          raw -> {});
       held(Formats.COHORT, begun);
     }
     FieldWalker.set(cohort, "retrainingBatchesLeft", 7);
@@ -575,20 +622,25 @@ final class StateSamples {
   private void racann() {
     FeatureFunction features =
         new FeatureFunction(
-            ForecastFixture.config(Duration.ofHours(1), ZoneOffset.UTC, 2), ThesisInputs::features);
-    SeriesMemory memory = features.newState();
+            ForecastFixture.config(Duration.ofHours(1), ZoneOffset.UTC, 2),
+            RacannFeatures::features);
+    SeriesFeatureState memory = new SeriesFeatureState();
     RacannCohort cohort = new RacannCohort();
-    PastErrors errors = new PastErrors();
-    Engine engine =
-        new Engine() {
+    ResidualQuantiles errors = new ResidualQuantiles();
+    RacannBackend backend =
+        new RacannBackend() {
           @Override
-          public float[] predict(Assembly assembly, float[][] inputs) {
+          public float[] predict(RacannWeights assembled, float[][] inputs) {
             return new float[inputs.length];
           }
 
           @Override
           public Momentum fit(
-              Assembly assembly, float[][] inputs, float[] labels, int epochs, Momentum momentum) {
+              RacannWeights assembled,
+              float[][] inputs,
+              float[] labels,
+              int epochs,
+              Momentum momentum) {
             return new Momentum(labels, momentum.updates() + epochs);
           }
         };
@@ -601,8 +653,8 @@ final class StateSamples {
               HOUR,
               step,
               step + step % 5,
-              Traits.NONE,
-              new Basis(time, time, 1, 0, false),
+              SeriesMetadata.NONE,
+              new StepProvenance(time, time, 1, 0, false),
               Utilization.UNKNOWN,
               List.of());
       features.apply(
@@ -613,11 +665,11 @@ final class StateSamples {
           observation -> {
             visitor.visit(
                 Formats.OBSERVATION,
-                new Observation(reading, observation.features(), random.nextBoolean()));
+                new FeatureRecord(reading, observation.features(), random.nextBoolean()));
             cohort.advance(
                 new ArrayList<>(List.of(observation)),
-                engine,
-                draft -> errors.finish(draft, error -> {}));
+                backend,
+                raw -> errors.postProcess(raw, error -> {}));
           });
       visitSeries(memory);
       held(Formats.RACANN, cohort);
@@ -626,31 +678,33 @@ final class StateSamples {
   }
 
   private void batchJobs() {
-    Catalogue catalogue =
-        new Catalogue(JobClass.DISSERTATION, Offer.DISSERTATION, new Preferences(100, 2, 0, 1));
-    Arrivals arrivals = new Arrivals();
+    InstanceCatalogue catalogue =
+        new InstanceCatalogue(
+            JobClass.DISSERTATION, InstanceType.DISSERTATION, new CostModel(100, 2, 0, 1));
+    ArrivalCounter arrivals = new ArrivalCounter();
     Allocator allocator = new Allocator();
     for (int i = 1; i < 5; i++) {
-      Job job = new Job(START + i * Job.WINDOW, i, 2.0 * i, 700.0 * i, i);
-      long end = Job.windowEnd(job.time());
+      BatchJob job = new BatchJob(START + i * BatchJob.WINDOW, i, 2.0 * i, 700.0 * i, i);
+      long end = BatchJob.windowEnd(job.time());
       visitor.visit(Formats.JOB, job);
       arrivals.sawJob(end);
-      List<Flow> flows =
+      List<ClassWindowStats> classStats =
           arrivals.close(end, List.of(job), true, catalogue.classes(), reading -> {});
       held(Formats.ARRIVALS, arrivals);
-      List<News> market =
+      List<AllocatorInput> market =
           List.of(
-              new News.Terms(job.time(), catalogue.offers().get(i).type(), 0.1 * i, i, 0.01 * i),
-              new News.Queue(job.time(), catalogue.classes().get(i % 3).name(), i),
-              new News.Spare(job.time(), "pool-" + i, i));
+              new AllocatorInput.Terms(
+                  job.time(), catalogue.offers().get(i).type(), 0.1 * i, i, 0.01 * i),
+              new AllocatorInput.Queue(job.time(), catalogue.classes().get(i % 3).name(), i),
+              new AllocatorInput.Spare(job.time(), "pool-" + i, i));
       allocator.close(market, catalogue, new Annealing());
       held(Formats.ALLOCATOR, allocator);
       Stream.concat(
               market.stream(),
               Stream.of(
-                  new News.Closed(job.time(), flows, i),
-                  new News.Foreseen(job.time(), "class-" + i, i, 2 * i, i == 1)))
-          .forEach(news -> visitor.visit(Formats.NEWS, news));
+                  new AllocatorInput.Closed(job.time(), classStats, i),
+                  new AllocatorInput.Foreseen(job.time(), "class-" + i, i, 2 * i, i == 1)))
+          .forEach(update -> visitor.visit(Formats.NEWS, update));
     }
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.models.series.Resampler;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.models.series.Traits;
+import dev.tidemark.models.series.SeriesMetadata;
 import dev.tidemark.operators.Harness;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ class StepBufferTest {
   private static final int STEPS = 30;
 
   /** Emits its samples when their step closes. A sample's time is its step's end. */
-  private static final class Delay extends RememberingOperator<Sample, Sample, Resampler> {
+  private static final class Delay extends CachedStateOperator<Sample, Sample, Resampler> {
     private static final long serialVersionUID = 1;
 
     private final int capacity;
@@ -41,8 +41,8 @@ class StepBufferTest {
 
     @Override
     public void processElement(StreamRecord<Sample> record) throws Exception {
-      buffer.add(record.getValue().point().time(), record.getValue());
-      closeAt(record.getValue().point().time());
+      buffer.add(record.getValue().measurement().time(), record.getValue());
+      closeAt(record.getValue().measurement().time());
     }
 
     @Override
@@ -72,7 +72,7 @@ class StepBufferTest {
                     SeriesKey.entity("host-" + random.nextInt(4), "cpu"),
                     step + random.nextInt(2),
                     value,
-                    Traits.NONE),
+                    SeriesMetadata.NONE),
                 0);
             if (random.nextInt(8) == 0) {
               delay.buffer.flush();
@@ -87,7 +87,7 @@ class StepBufferTest {
           harness.processWatermark(first + STEPS);
           assertThat(harness.storedEntries()).isZero();
         }
-        harness.extractOutputValues().forEach(sample -> taken.add(sample.point().value()));
+        harness.extractOutputValues().forEach(sample -> taken.add(sample.measurement().value()));
       }
     }
 

@@ -1,8 +1,0 @@
-/**
- * Reads delimited text as people and spreadsheets save it, and stops where it could be read two
- * ways.
- */
-@NullMarked
-package dev.tidemark.cli.csv;
-
-import org.jspecify.annotations.NullMarked;

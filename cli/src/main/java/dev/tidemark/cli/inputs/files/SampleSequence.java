@@ -1,0 +1,42 @@
+package dev.tidemark.cli.inputs.files;
+
+import dev.tidemark.models.series.SeriesKey;
+import dev.tidemark.models.spot.batch.BatchJob;
+import dev.tidemark.operators.records.InputRecord;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+
+/** The input of a backtest, in time order. */
+public interface SampleSequence {
+  /** How many samples, jobs and prices there are. */
+  int size();
+
+  int samples();
+
+  Set<SeriesKey> series();
+
+  long firstTime();
+
+  long lastTime();
+
+  /** How many samples lie before a time. */
+  int countBefore(long time);
+
+  /** All but the rejected rows. It may be read only once. */
+  Iterator<InputRecord> records();
+
+  /** In order of time. */
+  default List<BatchJob> jobs() {
+    return List.of();
+  }
+
+  default List<InputRecord.Rejected> rejected() {
+    return List.of();
+  }
+
+  /** What was said of the input while it was read, for the summary. */
+  default List<String> warnings() {
+    return List.of();
+  }
+}

@@ -1,0 +1,117 @@
+package dev.tidemark.cli.inputs.prometheus;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.tidemark.job.collectors.LabelMatcher;
+import dev.tidemark.job.collectors.MetricSelector;
+import dev.tidemark.models.series.AggregationRule;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * How one metric is asked for. A range query on a bare metric would repeat a pod's last value for
+ * five minutes after it has gone.
+ *
+ * @param aggregation PromQL around the range selector, which gives one value for each step; empty
+ *     for the raw samples
+ */
+record MetricQuery(String metric, String selector, String aggregation) {
+
+  /**
+   * For the selectors of one metric, and the namespaces of pods, which are all if there are none.
+   */
+  static MetricQuery of(List<MetricSelector> selectors, List<String> namespaces) {
+    String metric = selectors.get(0).metric();
+    List<String> matchers = new ArrayList<>(List.of("__name__=" + new TextNode(metric)));
+    boolean ofPreset = selectors.stream().noneMatch(pick -> pick.parts().isEmpty());
+    if (ofPreset) {
+      selectors
+          .get(0)
+          .where()
+          .forEach(matcher -> sharedBy(selectors, matcher).ifPresent(matchers::add));
+    }
+    if (selectors.stream().allMatch(MetricSelector::pod) && !namespaces.isEmpty()) {
+      matchers.add("namespace=~'" + String.join("|", namespaces) + "'");
+    }
+    return new MetricQuery(
+        metric,
+        "{" + String.join(",", matchers) + "}",
+        ofPreset ? aggregationOf(selectors.get(0)) : "");
+  }
+
+  /** A condition in PromQL, widened to let through what any of the selectors takes. */
+  private static Optional<String> sharedBy(List<MetricSelector> selectors, LabelMatcher like) {
+    List<String> patterns =
+        selectors.stream()
+            .flatMap(pick -> pick.where().stream())
+            .filter(
+                other -> other.label().equals(like.label()) && other.negated() == like.negated())
+            .map(other -> other.pattern().pattern())
+            .toList();
+    Set<String> distinct = new TreeSet<>(patterns);
+    return patterns.size() < selectors.size() || (like.negated() && distinct.size() > 1)
+        ? Optional.empty()
+        : Optional.of(
+            like.label()
+                + (like.negated() ? "!~" : "=~")
+                + new TextNode(String.join("|", distinct)));
+  }
+
+  /**
+   * Use is read raw, since its times tell when a pod ran. Counters of which only a ratio counts
+   * need no exact times.
+   */
+  private static String aggregationOf(MetricSelector pick) {
+    if (pick.metric().equals("node_cpu_seconds_total")) {
+      return "sum without (cpu) (last_over_time(%s))";
+    }
+    if (!pick.pod()) {
+      return pick.metric().startsWith("node_memory_") ? "avg_over_time(%s)" : "";
+    }
+    return pick.aggregation().isUse()
+        ? ""
+        : pick.aggregation().role() == AggregationRule.Role.READY
+            ? "max_over_time(%s)"
+            : "last_over_time(%s)";
+  }
+
+  /**
+   * The points from one step boundary up to another. A step's aggregate is stamped with the step's
+   * start.
+   */
+  List<QueryReply.Series> fetch(PrometheusApi prometheus, long from, long to, long step)
+      throws InterruptedException {
+    if (aggregation.isEmpty()) {
+      // Prometheus 2 includes the start of a range, and Prometheus 3 doesn't.
+      return prometheus.get(
+              "query",
+              Map.of("query", selector + "[" + (to - from + 1) + "ms]", "time", seconds(to)))
+          .series;
+    }
+    // Query front ends move evaluation times to multiples of the step.
+    List<QueryReply.Series> all =
+        prometheus.get(
+                "query_range",
+                Map.of(
+                    "query",
+                    aggregation.formatted(selector + "[" + step + "ms] offset 1ms"),
+                    "start",
+                    seconds(from + step),
+                    "end",
+                    seconds(to),
+                    "step",
+                    seconds(step)))
+            .series;
+    all.forEach(series -> Arrays.setAll(series.times, at -> series.times[at] - step));
+    return all;
+  }
+
+  static String seconds(long millis) {
+    return BigDecimal.valueOf(millis, 3).toPlainString();
+  }
+}

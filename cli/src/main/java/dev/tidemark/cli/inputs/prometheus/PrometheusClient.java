@@ -1,0 +1,239 @@
+package dev.tidemark.cli.inputs.prometheus;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.cli.terminal.CommandFailure;
+import dev.tidemark.cli.terminal.Table;
+import dev.tidemark.job.settings.UserError;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.channels.UnresolvedAddressException;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import javax.net.ssl.SSLException;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.flink.util.ExceptionUtils;
+
+/** Makes one request at a time to a Prometheus-compatible API, and says why one failed. */
+final class PrometheusClient {
+  private static final String TOKEN = "TIDEMARK_PROMETHEUS_TOKEN";
+  private static final String USER = "TIDEMARK_PROMETHEUS_USER";
+  private static final String PASSWORD = "TIDEMARK_PROMETHEUS_PASSWORD";
+  private static final String TENANT = "TIDEMARK_PROMETHEUS_TENANT";
+
+  /** Longer than Prometheus' own limit of two minutes, so that its reason arrives. */
+  private static final Duration TIMEOUT = Duration.ofSeconds(150);
+
+  private static final int LONGEST_RETRY_AFTER_SECONDS = 300;
+
+  private static final Pattern TOO_LARGE =
+      Pattern.compile("(?i)too many samples|exceed|limit|timed out|timeout|cannot select more");
+
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(Duration.ofSeconds(10))
+          .build();
+  private final String address;
+  private final Map<String, String> headers = new HashMap<>();
+
+  PrometheusClient(String url, Map<String, String> environment) {
+    address = checked(url);
+    String token = environment.getOrDefault(TOKEN, "").strip();
+    String user = environment.getOrDefault(USER, "");
+    String tenant = environment.getOrDefault(TENANT, "").strip();
+    if (!token.isEmpty() && !user.isEmpty()) {
+      throw new UserError("Set " + TOKEN + " or " + USER + ", not both.");
+    }
+    if (!StringUtils.isAsciiPrintable(token + tenant)) {
+      throw new UserError(TOKEN + " and " + TENANT + " must each be one line of ASCII.");
+    }
+    if (!token.isEmpty()) {
+      headers.put("Authorization", "Bearer " + token);
+    }
+    if (!user.isEmpty()) {
+      headers.put(
+          "Authorization",
+          "Basic "
+              + Base64.getEncoder()
+                  .encodeToString(
+                      (user + ":" + environment.getOrDefault(PASSWORD, "")).getBytes(UTF_8)));
+    }
+    if (!tenant.isEmpty()) {
+      headers.put("X-Scope-OrgID", tenant);
+    }
+  }
+
+  /** The messages don't repeat the address, since it may hold a password. */
+  private static String checked(String url) {
+    String expected = "--prometheus takes an address such as http://localhost:9090";
+    try {
+      URI uri = new URI(url);
+      if (uri.getUserInfo() != null) {
+        throw new UserError(
+            expected + ". Put the credentials in " + USER + " and " + PASSWORD + ".");
+      }
+      if (uri.getHost() == null || uri.getPort() > 65_535 || !url.matches("(?i)https?://[^?#]*")) {
+        throw new UserError(expected + ", with no query.");
+      }
+    } catch (URISyntaxException e) {
+      throw new UserError(expected + ".");
+    }
+    return url.replaceFirst("(/api/v1)?/*$", "");
+  }
+
+  String address() {
+    return address;
+  }
+
+  QueryReply get(String endpoint, Map<String, String> parameters) throws InterruptedException {
+    String query =
+        parameters.entrySet().stream()
+            .map(
+                pair ->
+                    URLEncoder.encode(pair.getKey(), UTF_8)
+                        + "="
+                        + URLEncoder.encode(pair.getValue(), UTF_8))
+            .collect(Collectors.joining("&"));
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(address + "/api/v1/" + endpoint + "?" + query));
+    headers.forEach(request::header);
+    // A request's own timeout ends with the headers, and a body can hang too.
+    CompletableFuture<HttpResponse<byte[]>> response =
+        http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+    try {
+      return read(response.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS));
+    } catch (ExecutionException e) {
+      throw unreachable(requireNonNull(e.getCause()));
+    } catch (TimeoutException e) {
+      throw new PrometheusError(
+          PrometheusError.Remedy.WAIT, said("gave no answer in " + Table.duration(TIMEOUT) + "."));
+    } finally {
+      response.cancel(true);
+    }
+  }
+
+  private PrometheusError unreachable(Throwable cause) {
+    if (cause instanceof SSLException) {
+      return new PrometheusError(
+          PrometheusError.Remedy.CHANGE_OPTIONS,
+          said(
+              "failed the TLS handshake: "
+                  + CommandFailure.rootOf(cause)
+                  + ". For a private authority, set -Djavax.net.ssl.trustStore in JAVA_OPTS."));
+    }
+    String why =
+        ExceptionUtils.findThrowable(cause, UnresolvedAddressException.class).isPresent()
+            ? "the host is unknown"
+            : cause instanceof ConnectException
+                ? "the connection was refused"
+                : CommandFailure.rootOf(cause);
+    return new PrometheusError(
+        PrometheusError.Remedy.WAIT,
+        said("can't be reached: " + why + ". Check the address, and that it is running."));
+  }
+
+  private QueryReply read(HttpResponse<byte[]> response) {
+    int code = response.statusCode();
+    Optional<QueryReply> reply = parsed(response.body());
+    if (code == 200 && reply.isPresent() && reply.get().status.equals("success")) {
+      return reply.get();
+    }
+    String reason =
+        StringUtils.abbreviate(
+            reply
+                .map(known -> known.error)
+                .orElseGet(() -> new String(response.body(), UTF_8))
+                .strip(),
+            200);
+    String answered =
+        "answered "
+            + code
+            + (reason.isEmpty() || reason.startsWith("<") ? "" : " (" + reason + ")");
+    if (code == 401 || code == 403) {
+      throw new PrometheusError(
+          PrometheusError.Remedy.CHANGE_OPTIONS,
+          said(
+              answered
+                  + (headers.containsKey("Authorization")
+                      ? ": it refused the credentials. Check "
+                      : ": it needs credentials. Set ")
+                  + TOKEN
+                  + ", or "
+                  + USER
+                  + " and "
+                  + PASSWORD
+                  + ", and "
+                  + TENANT
+                  + " if it has tenants."));
+    }
+    if (code != 429 && TOO_LARGE.matcher(reason).find() && reply.isPresent()) {
+      throw new PrometheusError(
+          PrometheusError.Remedy.ASK_FOR_LESS,
+          said(answered + ". Select less with --namespace, or raise its limits."));
+    }
+    if (code == 429 || code >= 500) {
+      throw new PrometheusError(
+          PrometheusError.Remedy.WAIT,
+          said(
+              answered
+                  + (code == 429 ? ": it limits the rate of requests." : ": it is unavailable.")),
+          response
+              .headers()
+              .firstValue("Retry-After")
+              .map(NumberUtils::toInt)
+              .filter(seconds -> seconds > 0)
+              .map(seconds -> Duration.ofSeconds(Math.min(LONGEST_RETRY_AFTER_SECONDS, seconds)))
+              .orElse(null));
+    }
+    throw new PrometheusError(
+        PrometheusError.Remedy.CHANGE_OPTIONS,
+        said(
+            reply.isPresent()
+                ? answered + "."
+                : response
+                    .headers()
+                    .firstValue("Location")
+                    .map(
+                        target ->
+                            "redirects to "
+                                + target.replaceFirst("(/api/v1/|\\?).*", "")
+                                + ". Give the final address.")
+                    .orElse(
+                        "answered "
+                            + code
+                            + ", but not as Prometheus' API does. Give the address that comes before /api/v1, with any path prefix.")));
+  }
+
+  /** Empty if the body isn't from Prometheus' API. */
+  private static Optional<QueryReply> parsed(byte[] body) {
+    try {
+      return Optional.of(QueryReply.parse(new ByteArrayInputStream(body)))
+          .filter(reply -> !reply.status.isEmpty());
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  private String said(String what) {
+    return "Prometheus at " + address + " " + what;
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * The latest decisions, forecasts and open incidents. Autoscalers, metrics and the page all read
- * them.
- */
-@NullMarked
-package dev.tidemark.cli.latest;
-
-import org.jspecify.annotations.NullMarked;

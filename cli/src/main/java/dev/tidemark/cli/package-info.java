@@ -1,8 +1,0 @@
-/**
- * The tidemark command and its subcommands. Each reads its options, then hands over to the packages
- * below.
- */
-@NullMarked
-package dev.tidemark.cli;
-
-import org.jspecify.annotations.NullMarked;

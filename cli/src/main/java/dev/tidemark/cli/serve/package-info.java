@@ -1,7 +1,0 @@
-/**
- * The HTTP side of the output topics: the live page, Prometheus metrics and JSON for autoscalers.
- */
-@NullMarked
-package dev.tidemark.cli.serve;
-
-import org.jspecify.annotations.NullMarked;

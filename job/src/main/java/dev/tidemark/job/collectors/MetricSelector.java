@@ -1,0 +1,78 @@
+package dev.tidemark.job.collectors;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidemark.models.series.AggregationRule;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A metric selector: it makes one metric a part of a resource.
+ *
+ * @param parts the labels that tell its parts apart; if empty, all do
+ * @param counter whether it is a running total; null to go by the collector
+ * @param capacity a fixed one; empty for none
+ * @param pod whether it measures a pod, which feeds only its workload
+ * @param pool the one pool that it feeds; empty to go by its labels
+ * @param resourceLabel a label whose value is added to the resource; empty for none
+ * @param ifAbsent what it costs when a Prometheus lacks the metric; empty if that is no loss
+ */
+public record MetricSelector(
+    String metric,
+    List<LabelMatcher> where,
+    String resource,
+    List<String> parts,
+    AggregationRule aggregation,
+    @Nullable Boolean counter,
+    String capacity,
+    boolean pod,
+    String pool,
+    String resourceLabel,
+    String ifAbsent)
+    implements Serializable {
+  /** These tell apart the replicas of a Prometheus, which send copies of one series. */
+  private static final Set<String> REPLICA_LABELS =
+      Set.of("prometheus_replica", "__replica__", "replica");
+
+  String resourceOf(Metric seen) {
+    return resourceLabel.isEmpty() ? resource : resource + seen.label(resourceLabel);
+  }
+
+  MetricSelector orElse(String loss) {
+    return new MetricSelector(
+        metric,
+        where,
+        resource,
+        parts,
+        aggregation,
+        counter,
+        capacity,
+        pod,
+        pool,
+        resourceLabel,
+        loss);
+  }
+
+  boolean matches(Metric seen) {
+    return where.stream().allMatch(matcher -> matcher.matches(seen));
+  }
+
+  /**
+   * Names a part in 64 bits, however long its labels are. Counters are stored under it, so it can
+   * never change.
+   */
+  String part(Metric seen) {
+    StringBuilder telling = new StringBuilder(metric);
+    for (String label : parts.isEmpty() ? new TreeSet<>(seen.labels().keySet()) : parts) {
+      if (!REPLICA_LABELS.contains(label)) {
+        telling.append('\n').append(label).append('=').append(seen.label(label));
+      }
+    }
+    return Long.toUnsignedString(
+        UUID.nameUUIDFromBytes(telling.toString().getBytes(UTF_8)).getMostSignificantBits(), 36);
+  }
+}

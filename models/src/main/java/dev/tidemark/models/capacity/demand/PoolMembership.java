@@ -1,0 +1,183 @@
+package dev.tidemark.models.capacity.demand;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.models.series.Reading;
+import dev.tidemark.models.storage.Codecs;
+import dev.tidemark.models.storage.StateVersion;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Who is in a pool, for one resource, and for how much of each step. */
+final class PoolMembership {
+  /** A member that falls silent this soon after another joined has been replaced by it. */
+  private static final long HANDOVER = Duration.ofMinutes(15).toMillis();
+
+  private static final double LIFETIME_RATE = 0.05;
+
+  /** A departure recurs if it is at most this many times the size of an earlier day's. */
+  private static final double RECURRING_SIZE = 2;
+
+  private final Map<String, Member> members = new TreeMap<>();
+
+  /** When members joined that have replaced nobody yet, oldest first. */
+  private final Deque<Long> unmatchedJoins = new ArrayDeque<>();
+
+  /** The interval of a member whose own is not known yet. */
+  private long usualInterval;
+
+  /** The shares of the load that left with members that never came back. */
+  private HalfHourLog departures = new HalfHourLog();
+
+  /** The recent share of members that left before their start-up time had passed. */
+  private double shortLived;
+
+  /**
+   * A member that reported for less of this step than of the last, and the load that is missing.
+   */
+  record Loss(Member member, double load) {}
+
+  Collection<Member> members() {
+    return members.values();
+  }
+
+  /**
+   * Takes a step's readings.
+   *
+   * @param readings at least one, in key order
+   */
+  List<Loss> update(List<Reading> readings, PoolRules rules) {
+    long start = readings.get(0).time();
+    long length = readings.get(0).length();
+    long end = start + length;
+    usualInterval = usualInterval == 0 ? length : usualInterval;
+    expire(start, rules.memberTimeout());
+    boolean founding = members.isEmpty();
+    Map<String, Double> entered = new HashMap<>();
+    for (Reading reading : readings) {
+      Member member = members.computeIfAbsent(reading.series().name(), unused -> new Member());
+      if (member.seen == 0 && !founding) {
+        unmatchedJoins.addLast(start);
+        member.joined = start;
+      }
+      boolean joins = member.isSilent() && !member.held && !founding;
+      member.observe(reading);
+      usualInterval = member.every(usualInterval);
+      long absent =
+          joins ? (reading.provenance().first() - start) / usualInterval * usualInterval : 0;
+      entered.put(reading.series().name(), 1 - (double) absent / length);
+    }
+    // Where most members live only briefly, all of their work is done while they are new.
+    StartupFilter.apply(
+        readings,
+        this::memberOf,
+        rules.decides() && shortLived < 0.5 ? start - rules.startUp() : start);
+    List<Loss> losses = new ArrayList<>();
+    members.forEach(
+        (name, member) -> {
+          long overdue = member.overdue(end, usualInterval);
+          double missed = (double) overdue * member.every(usualInterval) / length;
+          Double from = entered.get(name);
+          if (from != null) {
+            member.held = false;
+            member.share = from;
+          }
+          double share =
+              from != null
+                  ? Math.max(from - missed, Double.MIN_NORMAL)
+                  : overdue == 0 && !member.isSilent() ? 1 : 0;
+          if (share < member.share) {
+            losses.add(new Loss(member, member.value * (member.share - share)));
+          }
+          if (share == 0 && !member.isSilent()) {
+            shortLived +=
+                LIFETIME_RATE
+                    * ((member.seen - member.joined < rules.startUp() ? 1 : 0) - shortLived);
+          }
+          member.share = share;
+        });
+    replace(start);
+    return losses;
+  }
+
+  Member memberOf(Reading reading) {
+    return requireNonNull(members.get(reading.series().name()));
+  }
+
+  /**
+   * Whether members left for good at this time of an earlier day, with a similar share of the load.
+   */
+  boolean departureRecurs(long time, double lostShare) {
+    return Arrays.stream(departures.earlierDays(time, Math::max))
+        .anyMatch(earlier -> lostShare <= RECURRING_SIZE * earlier);
+  }
+
+  /** Says that no member is left. */
+  void clear() {
+    members.clear();
+    unmatchedJoins.clear();
+  }
+
+  private void expire(long start, long timeout) {
+    for (Iterator<Member> each = members.values().iterator(); each.hasNext(); ) {
+      Member member = each.next();
+      if (start - member.seen > timeout) {
+        each.remove();
+        if (member.lostShare > 0) {
+          departures.add(member.seen, member.lostShare, Math::max);
+        }
+      }
+    }
+  }
+
+  private void replace(long start) {
+    unmatchedJoins.removeIf(joined -> start - joined > HANDOVER);
+    // Of several silent members, those whose load is being filled in go first, and then the latest.
+    List<String> silent =
+        members.entrySet().stream()
+            .filter(entry -> entry.getValue().isSilent())
+            .sorted(
+                Comparator.comparing((Map.Entry<String, Member> entry) -> !entry.getValue().held)
+                    .thenComparing(entry -> -entry.getValue().seen))
+            .map(Map.Entry::getKey)
+            .limit(unmatchedJoins.size())
+            .toList();
+    for (String name : silent) {
+      members.remove(name);
+      unmatchedJoins.removeFirst();
+    }
+  }
+
+  void write(DataOutput out) throws IOException {
+    Codecs.writeMap(out, members, Member::write);
+    Codecs.write(out, unmatchedJoins, (joined, to) -> to.writeLong(joined));
+    out.writeLong(usualInterval);
+    departures.write(out);
+    out.writeDouble(shortLived);
+  }
+
+  static PoolMembership read(DataInput in) throws IOException {
+    PoolMembership membership = new PoolMembership();
+    membership.members.putAll(Codecs.readMap(in, Member::read));
+    membership.unmatchedJoins.addAll(Codecs.read(in, DataInput::readLong));
+    membership.usualInterval = in.readLong();
+    if (StateVersion.of(in) >= 2) {
+      membership.departures = HalfHourLog.read(in);
+      membership.shortLived = in.readDouble();
+    }
+    return membership;
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * The forecasting network on plain arrays: its layers, their gradients and the optimiser.
- * Frameworks cost too much at these batch sizes.
- */
-@NullMarked
-package dev.tidemark.models.network;
-
-import org.jspecify.annotations.NullMarked;

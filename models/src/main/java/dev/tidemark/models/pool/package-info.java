@@ -1,5 +1,0 @@
-/** Sums a pool's members into one series of demand, whoever comes, goes or falls silent. */
-@NullMarked
-package dev.tidemark.models.pool;
-
-import org.jspecify.annotations.NullMarked;

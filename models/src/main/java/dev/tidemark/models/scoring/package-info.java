@@ -1,5 +1,0 @@
-/** Sets forecasts against what then happened, for backtests, ablations and tests. */
-@NullMarked
-package dev.tidemark.models.scoring;
-
-import org.jspecify.annotations.NullMarked;

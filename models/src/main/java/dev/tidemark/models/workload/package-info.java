@@ -1,5 +1,0 @@
-/** Seeded synthetic workloads, for the demo, the tests and the prior. */
-@NullMarked
-package dev.tidemark.models.workload;
-
-import org.jspecify.annotations.NullMarked;
