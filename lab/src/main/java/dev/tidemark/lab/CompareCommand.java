@@ -19,6 +19,7 @@ import dev.tidemark.lab.compare.Comparison;
 import dev.tidemark.lab.compare.Split;
 import dev.tidemark.lab.detectors.BaselineDetector;
 import dev.tidemark.lab.detectors.DetectorComparison;
+import dev.tidemark.lab.detectors.LabelledWindows;
 import dev.tidemark.lab.nelson.ThesisModel;
 import dev.tidemark.models.series.Sample;
 import java.nio.file.Path;
@@ -133,7 +134,8 @@ final class CompareCommand extends SettingsCommand {
     List<SummarySection> sections = new ArrayList<>();
     if (windows != null) {
       DetectorComparison contest =
-          new DetectorComparison(windows, reading.dialect(settings), settings);
+          new DetectorComparison(
+              LabelledWindows.read(windows, reading.dialect(settings)), settings);
       try (Progress progress = console.progress("Detecting", BaselineDetector.values().length)) {
         resources.values().forEach(contest::watch);
         sections.add(contest.judge(progress::advance));

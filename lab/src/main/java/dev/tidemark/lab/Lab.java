@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
     sortOptions = false,
     usageHelpAutoWidth = true,
     subcommands = {
+      ScoreCommand.class,
       CompareCommand.class,
       BenchmarkCommand.class,
       PretrainCommand.class,

@@ -66,7 +66,7 @@ public final class Tidemark {
           .getCommandSpec()
           .usageMessage()
           .footer(
-              "From a checkout, also: compare, benchmark, pretrain, ablate, solvers, loop and requests.");
+              "From a checkout, also: score, compare, benchmark, pretrain, ablate, solvers, loop and requests.");
     }
     return commands
         .setOut(out)

@@ -5,15 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.cli.backtest.results.SummarySection;
-import dev.tidemark.cli.inputs.csv.DelimitedFile;
-import dev.tidemark.cli.inputs.csv.ParseOptions;
-import dev.tidemark.cli.inputs.csv.TextFiles;
 import dev.tidemark.cli.terminal.Console;
 import dev.tidemark.cli.terminal.Table;
 import dev.tidemark.job.graph.InMemoryJob;
-import dev.tidemark.job.settings.Options;
 import dev.tidemark.job.settings.Settings;
-import dev.tidemark.job.settings.UserError;
 import dev.tidemark.models.anomaly.Anomaly;
 import dev.tidemark.models.anomaly.SeriesMonitor;
 import dev.tidemark.models.pipeline.InMemoryPipeline;
@@ -22,8 +17,6 @@ import dev.tidemark.models.series.DisplayFormat;
 import dev.tidemark.models.series.Reading;
 import dev.tidemark.models.series.Sample;
 import dev.tidemark.models.series.SeriesKey;
-import dev.tidemark.operators.records.InputRecord;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,44 +36,15 @@ public final class DetectorComparison implements SummarySection {
   /** Flags that lie closer than this are one episode, as Tidemark's are. */
   private static final long CALM = Duration.ofHours(2).toMillis();
 
-  private final Map<String, List<NabScorer.Window>> windows = new HashMap<>();
+  private final LabelledWindows windows;
   private final Map<SeriesKey, List<Reading>> series = new TreeMap<>();
   private final Map<SeriesKey, List<Long>> alarms = new HashMap<>();
   private final Map<String, NabScorer> results = new LinkedHashMap<>();
   private final Settings settings;
 
-  /** Reads the labels: a CSV file with the columns entity, start and end. */
-  public DetectorComparison(Path labels, ParseOptions dialect, Settings settings) {
+  public DetectorComparison(LabelledWindows windows, Settings settings) {
+    this.windows = windows;
     this.settings = settings;
-    long step = settings.get(Options.STEP).toMillis();
-    String start = TextFiles.start(labels);
-    DelimitedFile sheet =
-        DelimitedFile.find(
-                labels, start, names -> names.containsAll(List.of("entity", "start", "end")))
-            .orElseThrow(
-                () ->
-                    new UserError(
-                        labels
-                            + ": expected a header with the columns entity, start, end, but "
-                            + TextFiles.glimpse(start)
-                            + "."));
-    sheet.read(
-        dialect,
-        sheet.column("start"),
-        new int[0],
-        row ->
-            windows
-                .computeIfAbsent(row.cell(sheet.column("entity")), unused -> new ArrayList<>())
-                .add(
-                    new NabScorer.Window(
-                        row.time(sheet.column("start")) / step,
-                        row.time(sheet.column("end")) / step)),
-        refused -> {
-          throw new UserError(refused.origin() + ": " + ((InputRecord.Rejected) refused).reason());
-        });
-    windows
-        .values()
-        .forEach(ofEntity -> ofEntity.sort(Comparator.comparingLong(NabScorer.Window::first)));
   }
 
   /** Runs Tidemark over one resource's steps. */
@@ -118,9 +82,7 @@ public final class DetectorComparison implements SummarySection {
 
   /** Scores Tidemark, and then each baseline. */
   public DetectorComparison judge(Runnable onDetector) {
-    if (series.keySet().stream().noneMatch(key -> windows.containsKey(key.name()))) {
-      throw new UserError("No window names an entity that the files have.");
-    }
+    windows.requireAnyOf(series.keySet());
     results.put("tidemark", benchmark(key -> alarms.getOrDefault(key, List.of())));
     for (BaselineDetector baseline : BaselineDetector.values()) {
       Map<SeriesKey, double[]> scores = new HashMap<>();
@@ -145,10 +107,7 @@ public final class DetectorComparison implements SummarySection {
 
   private NabScorer benchmark(Function<SeriesKey, List<Long>> opened) {
     NabScorer benchmark = new NabScorer();
-    series.forEach(
-        (key, readings) ->
-            benchmark.add(
-                readings, windows.getOrDefault(key.name(), List.of()), opened.apply(key)));
+    series.forEach((key, readings) -> benchmark.add(readings, windows.of(key), opened.apply(key)));
     return benchmark;
   }
 

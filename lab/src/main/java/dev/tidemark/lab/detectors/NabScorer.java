@@ -17,15 +17,20 @@ public final class NabScorer {
   private int falseAlarms;
 
   /** A labelled anomaly, from one step to another. */
-  public record Window(long first, long last) {}
+  private record Window(long first, long last) {}
 
   /**
    * Adds a series.
    *
-   * @param labelled in order of time
+   * @param labels in order of time
    * @param alarms the steps at which episodes opened, in order
    */
-  public void add(List<Reading> readings, List<Window> labelled, List<Long> alarms) {
+  public void add(List<Reading> readings, List<LabelledWindows.Window> labels, List<Long> alarms) {
+    long length = readings.get(0).length();
+    List<Window> labelled =
+        labels.stream()
+            .map(label -> new Window(label.first() / length, label.last() / length))
+            .toList();
     long start =
         readings.get(Math.min(LONGEST_PROBATION, (int) (PROBATION * readings.size()))).step();
     Set<Window> hit = new HashSet<>();
