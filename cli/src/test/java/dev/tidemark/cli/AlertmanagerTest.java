@@ -44,6 +44,7 @@ class AlertmanagerTest {
             .put("resource", "cpu")
             .put("memberOf", "shop/" + incident)
             .put("time", "2026-03-02T03:10:00Z")
+            .put("openedAt", "2026-03-02T03:10:00Z")
             .put("state", open ? "open" : "closed")
             .put("kind", "spike")
             .put("reason", "90 at 03:10 on \"" + host + "\"");

@@ -247,7 +247,7 @@ class CapacityTest {
             "step=1h");
     assertThat(run.err())
         .containsOnlyOnce("warning")
-        .contains("the pools p0, p1", "Set capacity.unit");
+        .contains("The pools p0, p1", "set capacity.unit");
     assertThat(CliRun.lines(folder.resolve("bare"), "decisions")).isEmpty();
   }
 }

@@ -59,14 +59,6 @@ final class FieldWalker {
     }
   }
 
-  static Object get(Object value, String name) {
-    try {
-      return fieldOf(value, name).get(value);
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
   private static Field fieldOf(Object value, String name) {
     return fieldsOf(value).stream()
         .filter(field -> field.getName().equals(name))

@@ -517,7 +517,7 @@ final class StateSamples {
     MonitorState armed = new MonitorState(monitor);
     FieldWalker.set(armed, "timer", random.nextLong());
     FieldWalker.set(armed, "expiry", random.nextLong());
-    FieldWalker.set(armed, "history", random.nextBoolean());
+    FieldWalker.set(armed, "lastSeenByBacktest", random.nextBoolean());
     return armed;
   }
 
@@ -547,7 +547,7 @@ final class StateSamples {
   }
 
   private static SeriesMonitor copy(SeriesMonitor monitor) {
-    return (SeriesMonitor) FieldWalker.get(copy(Formats.WATCH, new MonitorState(monitor)), "watch");
+    return copy(Formats.WATCH, new MonitorState(monitor)).monitor;
   }
 
   private static <M> M copy(Format<CacheEntry<M>> format, M memory) {

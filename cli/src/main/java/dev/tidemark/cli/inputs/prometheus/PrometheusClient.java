@@ -202,7 +202,7 @@ final class PrometheusClient {
               .map(NumberUtils::toInt)
               .filter(seconds -> seconds > 0)
               .map(seconds -> Duration.ofSeconds(Math.min(LONGEST_RETRY_AFTER_SECONDS, seconds)))
-              .orElse(null));
+              .orElse(PrometheusError.NO_WISH));
     }
     throw new PrometheusError(
         PrometheusError.Remedy.CHANGE_OPTIONS,

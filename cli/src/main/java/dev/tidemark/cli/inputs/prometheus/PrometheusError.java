@@ -6,10 +6,11 @@ import dev.tidemark.cli.terminal.CommandFailure;
 import dev.tidemark.job.settings.UserError;
 import dev.tidemark.models.series.DisplayFormat;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /** A request that Prometheus didn't answer with a result. */
 final class PrometheusError extends RuntimeException {
+
+  static final Duration NO_WISH = Duration.ofSeconds(-1);
 
   enum Remedy {
     WAIT,
@@ -19,14 +20,14 @@ final class PrometheusError extends RuntimeException {
 
   final Remedy remedy;
 
-  /** The time before the next try, by the server's wish; null if it has none. */
-  final @Nullable Duration retryAfter;
+  /** The time before the next try, by the server's wish; negative if it has none. */
+  final Duration retryAfter;
 
   PrometheusError(Remedy remedy, String message) {
-    this(remedy, message, null);
+    this(remedy, message, NO_WISH);
   }
 
-  PrometheusError(Remedy remedy, String message, @Nullable Duration retryAfter) {
+  PrometheusError(Remedy remedy, String message, Duration retryAfter) {
     super(message, null, false, false);
     this.remedy = remedy;
     this.retryAfter = retryAfter;
