@@ -10,6 +10,13 @@ import java.io.IOException;
  * them.
  */
 public record StepSummary(StepProvenance provenance, Utilization utilization) {
+  /** It keeps only what the measurements themselves tell. */
+  public StepSummary {
+    provenance =
+        new StepProvenance(provenance.first(), provenance.last(), provenance.count(), 0, false);
+    utilization = Utilization.ofMember(utilization.condition(), utilization.containers());
+  }
+
   /** A sample from which a resampler makes this reading again. */
   public static Sample sampleOf(Reading reading) {
     StepSummary summary = new StepSummary(reading.provenance(), reading.utilization());
